@@ -1,0 +1,1 @@
+"""The websearch command line."""

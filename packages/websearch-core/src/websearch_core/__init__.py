@@ -1,0 +1,1 @@
+"""Web search, page reading and research for AI agents: the Python library."""

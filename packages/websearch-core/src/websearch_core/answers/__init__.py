@@ -1,0 +1,1 @@
+"""Cited answers: what every answering provider shares."""

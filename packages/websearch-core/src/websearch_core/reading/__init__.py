@@ -1,0 +1,1 @@
+"""Reading a page: guard, download, extract, then a window or the passages for a query."""

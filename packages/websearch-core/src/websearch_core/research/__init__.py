@@ -1,0 +1,1 @@
+"""From a question to quotations from pages that were really read."""

@@ -1,0 +1,1 @@
+"""Text helpers shared by searching, reading and rendering."""

@@ -1,0 +1,1 @@
+"""Cited answers from DeepSeek for websearch, with the citations compared with the pages."""

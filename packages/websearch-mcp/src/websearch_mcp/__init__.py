@@ -1,0 +1,1 @@
+"""The websearch MCP server."""

@@ -1,0 +1,1 @@
+"""The search providers and page readers of websearch."""
