@@ -1,0 +1,1 @@
+"""Typed results as the text that a model or a person reads."""
