@@ -1,0 +1,8 @@
+"""Choosing which part of a page to show: a window on it, or the passages that answer a query."""
+
+from websearch_core.reading.passages.excerpt import focus
+from websearch_core.reading.passages.paging import view
+from websearch_core.reading.passages.ranking import PassageIndex, ranked_passages
+from websearch_core.reading.passages.snippet import best_snippet
+
+__all__ = ["PassageIndex", "best_snippet", "focus", "ranked_passages", "view"]

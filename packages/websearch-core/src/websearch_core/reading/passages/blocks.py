@@ -1,0 +1,51 @@
+"""Finding the headings, code blocks and tables of Markdown, and good places to cut the text between them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# Code and tables may stand inside a list item or a quotation. A fence that is never closed runs to the end.
+_BLOCK = re.compile(
+    r"""^(?:
+        (?P<heading> \#{1,6} [ \t]++ \S.* )
+      | (?P<code> [ \t>]*+ (?:(?:[-*+:]|\d{1,9}[.)])[ ]++)? (?P<fence> `{3,}+(?!.*`) | ~{3,}+ ) .*+
+            (?: \n (?! [ \t>]*+ (?P=fence) [`~]*+ [ \t\r]*+ $ ) .*+ )*+ (?:\n.*+)? )
+      | (?P<table> [ \t>]*+ \| .*+ (?: \n [ \t>]*+ \| .*+ )*+ )
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_SENTENCE_END = r"""[.!?]["'”’)\]*]{0,3} (?![a-z])|[。！？][”」）]?"""
+# Each finds the last break of its kind. The strongest kind comes first.
+_BREAKS = [
+    re.compile(f"(?s:.*)(?:{kind})")
+    for kind in (r"\n\n(?=#{1,6} )", r"\n\n(?![\s:])", r"\n\n", r"\n", _SENTENCE_END, r"[;,] |[；，、;,]", r"\s")
+]
+_LINK_TARGET = re.compile(r"\]\((?:[^()\s]|\([^()\s]*+\))*+\)")
+
+
+class Block(NamedTuple):
+    kind: str  # "heading", "code", "table" or "prose"
+    start: int
+    end: int
+
+
+def blocks(markdown: str) -> Iterator[Block]:
+    """All of `markdown` in order. Whatever lies between two blocks of the other kinds is one block of prose."""
+    position = 0
+    for match in _BLOCK.finditer(markdown):
+        yield Block("prose", position, match.start())
+        yield Block(match.lastgroup or "prose", *match.span())
+        position = match.end()
+    yield Block("prose", position, len(markdown))
+
+
+def last_break(text: str, earliest: int, latest: int) -> int:
+    """The best place to cut `text` after `earliest` and no later than `latest`."""
+    if latest >= len(text):
+        return len(text)
+    return next((match.end() for kind in _BREAKS if (match := kind.match(text, earliest, latest))), latest)
+
+
+def without_link_targets(markdown: str) -> str:
+    """`markdown` with `[text](url)` reduced to `[text]`."""
+    return _LINK_TARGET.sub("]", markdown)

@@ -1,0 +1,64 @@
+"""Doing many slow things at once without waiting for the stragglers."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import islice
+from math import inf
+from typing import TypeVar
+
+from websearch_core.errors import WebsearchError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# How many seconds more the rest are given, once this share of what is wanted has come.
+_PATIENCE = {1.0: 0.3, 0.5: 2.0, 0.0: 6.0}
+
+
+class Straggler(WebsearchError):
+    """Work that was abandoned because enough had come without it."""
+
+
+async def gather_enough(
+    items: Sequence[T],
+    work: Callable[[T], Awaitable[R]],
+    *,
+    wanted: int,
+    at_once: int,
+    useful: Callable[[R], bool],
+) -> list[tuple[T, R | WebsearchError]]:
+    """Work on the first `at_once` of `items`; whenever one fails or is not `useful`, the next takes its place.
+
+    Returns each item that was started, in order, with its result or its error.
+    """
+
+    async def attempt(item: T) -> R | WebsearchError:
+        try:
+            return await work(item)
+        except WebsearchError as error:
+            return error
+
+    clock = asyncio.get_running_loop().time
+    waiting = iter(items)
+    tasks: list[asyncio.Task[R | WebsearchError]] = []
+    deadline = inf
+    try:
+        while True:
+            results = [task.result() for task in tasks if task.done()]
+            have = sum(not isinstance(result, WebsearchError) and useful(result) for result in results)
+            if have < wanted and clock() < deadline:
+                free = at_once - have - (len(tasks) - len(results))
+                tasks += [asyncio.create_task(attempt(item)) for item in islice(waiting, free)]
+            running = [task for task in tasks if not task.done()]
+            if have:
+                share = have / min(wanted, have + len(running))
+                deadline = min(deadline, clock() + next(wait for least, wait in _PATIENCE.items() if share >= least))
+            if not running or clock() >= deadline:
+                late = Straggler("too slow; the others were enough")
+                return [
+                    (item, task.result() if task.done() else late) for item, task in zip(items, tasks, strict=False)
+                ]
+            await asyncio.wait(running, timeout=deadline - clock() if have else None, return_when="FIRST_COMPLETED")
+    finally:
+        for task in tasks:
+            task.cancel()
