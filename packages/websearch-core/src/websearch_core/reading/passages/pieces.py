@@ -36,11 +36,11 @@ def cut(markdown: str, *, longest: int, with_headings: bool = True) -> list[Piec
             path = tuple(outer.title for outer in trail)
         header = _header(markdown, block, longest - size)
         for start, end in _spans(markdown, block, size, longest):
-            last = pieces[-1] if pieces else None
-            if last and last.path is path and end - last.start <= size and _touch(markdown, last.end, start):
-                pieces[-1] = last._replace(end=end)
+            piece = Piece(start, end, path, header if header and start >= header[1] else None)
+            if pieces and end - pieces[-1].start <= size and _adjoins(markdown, pieces[-1], piece):
+                pieces[-1] = pieces[-1]._replace(end=end)
             else:
-                pieces.append(Piece(start, end, path, header if header and start >= header[1] else None))
+                pieces.append(piece)
     return pieces
 
 
@@ -50,15 +50,16 @@ def join(markdown: str, pieces: Iterable[Piece]) -> list[Passage]:
     chosen |= {Piece(*piece.header, piece.path) for piece in chosen if piece.header}
     runs: list[Piece] = []
     for piece in sorted(chosen, key=lambda piece: piece.start):
-        if runs and _touch(markdown, runs[-1].end, piece.start):
+        if runs and _adjoins(markdown, runs[-1], piece):
             runs[-1] = runs[-1]._replace(end=max(runs[-1].end, piece.end))
         else:
             runs.append(piece)
     return [Passage(markdown[run.start : run.end], run.start, list(run.path)) for run in runs]
 
 
-def _touch(markdown: str, end: int, start: int) -> bool:
-    return start - end < 20 and not markdown[end:start].strip()
+def _adjoins(markdown: str, one: Piece, two: Piece) -> bool:
+    """Whether `two` goes on from `one` in the same section."""
+    return one.path == two.path and two.start - one.end < 40 and not markdown[one.end : two.start].strip()
 
 
 def _header(markdown: str, block: Block, room: int) -> tuple[int, int] | None:
