@@ -9,7 +9,8 @@ WebsearchError
 ├── ResearchError       no source could be read
 ├── AnswerError         no cited answer could be had
 └── ProviderError       one attempt failed; providers raise it and the router acts on it
-    └── NetworkError
+    ├── NetworkError
+    └── TooLargeError
 """
 
 from enum import StrEnum
@@ -59,6 +60,7 @@ class Fault(StrEnum):
     RATE_LIMIT = "rate limited"
     BLOCKED = "blocked"
     OUTAGE = "unavailable"
+    SLOW = "did not answer in time"
     BAD_REPLY = "sent a reply that could not be understood"
     # These two say nothing about the provider's health.
     BAD_REQUEST = "refused this request"
@@ -83,3 +85,10 @@ class NetworkError(ProviderError):
 
     def __init__(self, reason: str) -> None:
         super().__init__(Fault.OUTAGE, reason)
+
+
+class TooLargeError(ProviderError):
+    """A reply's body passed its limit."""
+
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__(Fault.BAD_REPLY, f"the reply is larger than {max_bytes / 1e6:g} MB")

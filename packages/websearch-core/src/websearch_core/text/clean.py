@@ -24,3 +24,8 @@ def one_line(text: str, limit: int | None = None) -> str:
     """`text` cleaned and on one line, cut with an ellipsis to at most `limit` characters."""
     line = " ".join(clean(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def comma_list(text: str) -> list[str]:
+    """The distinct items of a list typed with commas, Chinese ones included."""
+    return list(dict.fromkeys(filter(None, (item.strip() for item in re.split("[,，、]", text)))))

@@ -34,3 +34,10 @@ def _written_day(text: str) -> date | None:
     # dateutil fills what the text leaves out from a default, so two defaults show whether the date is whole.
     first, second = (parser.parse(text, default=datetime(n, n, n, tzinfo=UTC), ignoretz=True).date() for n in (1, 3))
     return first if first == second else None
+
+
+def duration(seconds: float) -> str:
+    """A span of time, rounded for a message."""
+    if seconds < 120:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
