@@ -1,0 +1,3 @@
+from websearch_mcp.main import main
+
+main()

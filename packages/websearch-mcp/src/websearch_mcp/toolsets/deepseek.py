@@ -1,0 +1,68 @@
+"""The tool names and JSON of deepseek-search-mcp. Its callers do not repeat a call, so each waits to the end."""
+
+from dataclasses import asdict
+
+from websearch_core import arguments as args
+from websearch_core.answers.models import Answer, Health, Segment
+from websearch_core.tools import Operation
+from websearch_mcp.toolsets.reply import json_reply
+
+
+def _answer_json(answer: Answer) -> str:
+    shape: dict[str, object] = {
+        "answer": answer.text,
+        "sources": [source.url for source in answer.sources],
+        "elapsed_s": round(answer.elapsed_s, 1),
+        "usage": asdict(answer.usage),
+    }
+    if answer.depth == "fast":
+        shape["mode"] = "fast"
+    elif answer.depth == "deep":
+        shape |= {"sub_queries": answer.sub_queries, "segments": [_segment(part) for part in answer.segments]}
+    return json_reply(shape, notes=_notes(answer))
+
+
+def _segment(segment: Segment) -> dict[str, object]:
+    found = {"query": segment.query, "answer": segment.text, "sources": [source.url for source in segment.sources]}
+    return {**found, "error": segment.error} if segment.error else {**found}
+
+
+def _notes(answer: Answer) -> list[str]:
+    return [
+        *answer.notes,
+        *(f"[{source.number}]: {warning}" for source in answer.sources for warning in source.warnings),
+        *(f"[{citation.source}]: {warning}" for citation in answer.citations for warning in citation.warnings),
+    ]
+
+
+def _health_json(health: Health) -> str:
+    facts = asdict(health)
+    return json_reply({"status": "ok" if facts.pop("ok") else "error", **facts})
+
+
+def _answering(name: str, depth: str, description: str) -> Operation:
+    return Operation(
+        name,
+        description,
+        (args.LONG_QUESTION,),
+        lambda web, given, progress: web.answer(given["query"], depth, progress=progress),
+        _answer_json,
+    )
+
+
+DEEPSEEK = (
+    _answering("web_search", "standard", "Answer a question from the web, with sources: [1] is the first. Billed."),
+    _answering("web_search_fast", "fast", "A short, quick answer from the web, for simple facts. Billed."),
+    _answering(
+        "web_search_deep",
+        "deep",
+        "Split a hard question into searches and cross-check what they find. Takes minutes. Billed.",
+    ),
+    Operation(
+        "health",
+        "Check the key, the model and that search works, with one billed call.",
+        (),
+        lambda web, _, __: web.health(),
+        _health_json,
+    ),
+)
