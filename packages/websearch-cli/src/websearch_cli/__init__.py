@@ -1,1 +1,3 @@
 """The websearch command line."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from websearch_cli.main import main
+
+main()
