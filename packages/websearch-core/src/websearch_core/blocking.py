@@ -5,6 +5,7 @@ import functools
 import threading
 import weakref
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import wait
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from websearch_core.client import AsyncClient, Options
@@ -70,6 +71,8 @@ class Client:
 
         future = asyncio.run_coroutine_threadsafe(run(), self._loop)
         try:
+            while not future.done():
+                wait([future], timeout=0.2)  # On Windows an endless wait is deaf to Ctrl-C.
             return future.result()
         finally:
             future.cancel()  # After Ctrl-C the work must not go on spending.

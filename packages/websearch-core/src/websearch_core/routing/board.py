@@ -54,5 +54,5 @@ class Board:
             # A record from the future was written before the clock was put back.
             recent = {key: kept for key, kept in standings.items() if -5 < now - kept["used_at"] < _FORGET_AFTER_S}
             return Records(now, {key: Standing(**kept) for key, kept in recent.items()}, hedge_credit)
-        except (ValueError, TypeError, KeyError):  # A damaged record is soon learnt again.
+        except (ValueError, TypeError, KeyError, AttributeError):  # A damaged record is soon learnt again.
             return Records(now)

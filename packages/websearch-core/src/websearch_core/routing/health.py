@@ -17,7 +17,7 @@ COOLDOWNS = {
     Fault.BAD_REPLY: (30, 15 * MINUTE),
     Fault.SLOW: (MINUTE, 30 * MINUTE),
 }
-BRIEF_WAIT_S = 3  # A rate limit that ends this soon is waited out.
+_BRIEF_S = 3
 _SAMPLES = 40
 
 
@@ -65,12 +65,15 @@ class Standing:
         return any(self.fault == fault.name for fault in faults)
 
     def is_cooling(self, now: float) -> bool:
-        """True when the route should be passed over rather than waited for."""
-        return self.cooling_until > now + (BRIEF_WAIT_S if self.suffers(Fault.RATE_LIMIT) else 0)
+        return self.cooling_until > now
+
+    def is_briefly_limited(self, now: float) -> bool:
+        """True for a rate limit that is worth waiting out when no other route is ready."""
+        return self.suffers(Fault.RATE_LIMIT) and 0 <= self.cooling_until - now <= _BRIEF_S
 
     def next_start(self, per_second: float | None, now: float) -> float:
         """When the next request may go, to stay within the service's rate and wait out a brief limit."""
-        start = now if self.is_cooling(now) else max(now, self.cooling_until)
+        start = self.cooling_until if self.is_briefly_limited(now) else now
         if per_second and len(self.starts) >= (burst := max(1, int(per_second))):
             # The margin allows for requests that arrive closer together than they left.
             start = max(start, self.starts[-burst] + 1.1 * burst / per_second)

@@ -27,13 +27,13 @@ class Patience:
     on_probation: bool = False
 
 
-def patience(standing: Standing, unknown_s: float) -> Patience:
+def patience(standing: Standing, unknown_s: float, time_left: float) -> Patience:
     """`unknown_s` is the delay for a route with little history."""
     seen = standing.latencies
     usual = max(percentile(seen, 0.95), 1.5 * percentile(seen, 0.5)) if seen else 0.0
-    late = min(max(usual, _SHORTEST_S if len(seen) >= _ENOUGH_SAMPLES else unknown_s), 3 * unknown_s)
+    late = min(max(usual, _SHORTEST_S if len(seen) >= _ENOUGH_SAMPLES else unknown_s), 3 * unknown_s, time_left / 3)
     # The wait for a request that was given up counts, so a route that is slow but sound gets the time it needs.
-    stalled = min(2 * max(late, unknown_s, standing.waited), 6 * unknown_s)
+    stalled = min(2 * max(late, unknown_s, standing.waited), 6 * unknown_s, time_left / 2)
     if standing.suffers(Fault.SLOW):  # The user should not pay for finding out whether it still hangs.
         return Patience(min(late, standing.typical or _SHORTEST_S), stalled, on_probation=True)
     return Patience(late, stalled)

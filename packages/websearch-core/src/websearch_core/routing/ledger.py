@@ -30,7 +30,7 @@ class Ledger:
             standing.label, standing.used_at = route.label, records.now
             if first:
                 hedging.earn(records, route)
-            return start, hedging.patience(standing, self._unknown_s)
+            return start, hedging.patience(standing, self._unknown_s, within)
 
         return self.board.update(reserve)
 
@@ -46,27 +46,27 @@ class Ledger:
 
         def cool(records: Records) -> bool:
             records[route].fail(error.fault, reason, error.retry_after, sent, records.now)
-            return error.fault is Fault.RATE_LIMIT and not records[route].is_cooling(records.now)
+            return error.fault is Fault.RATE_LIMIT and records[route].is_briefly_limited(records.now)
 
         self._log.add(self.board.job, route.label, "failed", self.clock() - sent, reason)
         return ProviderError(error.fault, reason, retry_after=error.retry_after), self.board.update(cool)
 
-    def gave_up(self, route: Route, sent: float, error: ProviderError, *, late: bool, lost: bool) -> None:
-        """A request that `lost` to another has not failed, but one that was `late` loses its turn all the same."""
-        if late:
+    def gave_up(self, route: Route, sent: float, patience: hedging.Patience, *, timed_out: bool) -> ProviderError:
+        """A request that lost to another has not failed, but if it was late its route loses its turn all the same."""
+        waited = self.clock() - sent
+        error = ProviderError(Fault.SLOW, f"no reply within {max(waited, 0):.1f} s")
+        if late := waited > patience.late:
             self.board.update(lambda records: records[route].fail(error.fault, str(error), None, sent, records.now))
-        self._log.add(
-            self.board.job,
-            route.label,
-            "cancelled" if lost else "failed",
-            self.clock() - sent,
-            str(error) if late or not lost else "",
-        )
+        if waited > 0:  # Otherwise it was still waiting for its slot.
+            reason = str(error) if late or timed_out else ""
+            self._log.add(self.board.job, route.label, "failed" if timed_out else "cancelled", waited, reason)
+        return error
+
+    def pay_for_hedge(self, route: Route, *, on_credit: bool) -> bool:
+        return self.board.update(lambda records: hedging.spend(records, route, on_credit=on_credit))
 
     def why_cooling(self, route: Route) -> ProviderError:
         records = self.board.read()
         standing = records[route]
-        left = duration(standing.cooling_until - records.now)
-        return ProviderError(
-            Fault.__members__.get(standing.fault, Fault.OUTAGE), f"{standing.reason}; resting for {left} more"
-        )
+        reason = f"{standing.reason}; cooling down for {duration(standing.cooling_until - records.now)} more"
+        return ProviderError(Fault.__members__.get(standing.fault, Fault.OUTAGE), reason)

@@ -27,6 +27,7 @@ class Turn:
     route: Route
     reserve: bool = False
     benched: bool = False
+    last: bool = False  # No further turn follows a failure.
 
 
 def groups(roster: Roster, specs: Sequence[Spec], job: Can, *, rotate: bool, as_listed: bool) -> Iterator[list[Route]]:
@@ -93,8 +94,11 @@ def _rotate(able: dict[Route, Shortfall], records: Records) -> list[Route]:
 
 def _worth_probing(cooling: list[Route], records: Records, *, any_ready: bool) -> list[Route]:
     """The cooling routes that may still be asked, the one due soonest first. A service's own Retry-After is obeyed."""
-    due = sorted((r for r in cooling if not records[r].told_to_wait), key=lambda r: records[r].cooling_until)
+    brief = [route for route in cooling if records[route].is_briefly_limited(records.now)]
+    due = [route for route in cooling if route in brief or not records[route].told_to_wait]
+    due.sort(key=lambda route: records[route].cooling_until)
     if any_ready:
         return [route for route in due if not records[route].suffers(Fault.BAD_KEY, Fault.NO_CREDIT)]
     # Asking again cannot prolong an outage, which may have been our own network's. It can prolong a block.
-    return [route for route in due if records[route].suffers(Fault.OUTAGE, Fault.SLOW, Fault.BAD_REPLY)] or due[:1]
+    harmless = (Fault.OUTAGE, Fault.SLOW, Fault.BAD_REPLY)
+    return [route for route in due if route in brief or records[route].suffers(*harmless)] or due[:1]

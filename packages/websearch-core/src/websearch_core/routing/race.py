@@ -10,8 +10,7 @@ from typing import Generic, TypeVar
 
 from websearch_core.errors import Fault, ProviderError, SettingsError
 from websearch_core.roster import Route
-from websearch_core.routing import hedging
-from websearch_core.routing.board import Records
+from websearch_core.routing.hedging import Patience
 from websearch_core.routing.ledger import Ledger
 from websearch_core.routing.outcome import Outcome
 from websearch_core.routing.plan import Turn
@@ -23,9 +22,10 @@ _ENOUGH_EMPTY = 3  # More providers would only spend quota to agree that there i
 @dataclass
 class _Runner:
     route: Route
+    may_retry: bool
     sent: float  # On the ledger's clock. In the future while the request waits for its slot.
     launched: float  # On the loop's clock.
-    patience: hedging.Patience
+    patience: Patience
 
 
 class Race(Generic[T]):
@@ -64,7 +64,7 @@ class Race(Generic[T]):
                 done, _ = await asyncio.wait(self._running, timeout=wait, return_when=asyncio.FIRST_COMPLETED)
                 for task in done:
                     self._finish(task)
-                if not done and (self._outcome.answers or self._now() >= self._deadline):
+                if self._now() >= self._deadline:
                     break
                 if not done and self._now() >= self._hedge_at:
                     self._hedge()
@@ -110,7 +110,9 @@ class Race(Generic[T]):
             self._outcome.failures[route] = ProviderError(Fault.RATE_LIMIT, "its rate limit leaves no turn in time")
             return
         sent, patience = booking
-        runner = _Runner(route, sent, self._now(), patience)
+        runner = _Runner(
+            route, not turn.last and self._asked[route] < route.provider.attempts, sent, self._now(), patience
+        )
         self._running[asyncio.create_task(self._attempt(runner))] = runner
         self._hedge_at = runner.launched + patience.late
 
@@ -133,7 +135,7 @@ class Race(Generic[T]):
             self._outcome.failures[route], brief = self._ledger.failed(route, runner.sent, error)
             if error.fault is Fault.BAD_PAGE:
                 self._settled.append(route)
-            elif brief or self._asked[route] < route.provider.attempts:
+            elif brief or runner.may_retry:
                 self._retries.append(Turn(route, reserve=True))
             return
         self._ledger.succeeded(route, runner.sent, empty=not answer)
@@ -143,35 +145,26 @@ class Race(Generic[T]):
             self._outcome.empty.append(route)
             return
         self._outcome.answers[route] = answer
-        self._hedge_at = max(self._hedge_at if self._hedge_at < math.inf else 0, self._now() + runner.patience.late / 2)
+        # With something to show, the other indexes get only a little longer.
+        self._deadline = min(self._deadline, self._now() + runner.patience.late)
 
     def _hedge(self) -> None:
         silent = next(reversed(self._running.values()))
         stalled_at = silent.launched + silent.patience.stalled
         stalled = self._now() >= stalled_at
         self._hedge_at = math.inf if stalled else stalled_at
-        turn = self._next_turn()
-        if turn and (stalled or (turn.route.tier <= silent.route.tier and not turn.reserve)):
-            on_credit = stalled or silent.patience.on_probation
-
-            def spend(records: Records) -> bool:
-                return hedging.spend(records, turn.route, on_credit=on_credit)
-
-            self._lanes += self._ledger.board.update(spend)
+        if self._outcome.answers or not (turn := self._next_turn()):
+            return
+        is_peer = turn.route.tier <= silent.route.tier and not turn.reserve
+        if (stalled or is_peer) and self._ledger.pay_for_hedge(
+            turn.route, on_credit=stalled or silent.patience.on_probation
+        ):
+            self._lanes += 1
 
     def _call_off(self) -> None:
-        ended = self._outcome.answers or self._outcome.empty or self._now() >= self._deadline
+        timed_out = not self._outcome.answers and self._now() >= self._deadline
         for task, runner in self._running.items():
             task.cancel()
-            task.add_done_callback(lambda task: task.cancelled() or task.exception())
-            waited = self._ledger.clock() - runner.sent
-            error = ProviderError(Fault.SLOW, f"no reply within {max(waited, 0):.1f} s")
+            task.add_done_callback(lambda task: task.cancelled() or task.exception())  # Or asyncio would log it.
+            error = self._ledger.gave_up(runner.route, runner.sent, runner.patience, timed_out=timed_out)
             self._outcome.failures[runner.route] = error
-            if waited > 0:
-                self._ledger.gave_up(
-                    runner.route,
-                    runner.sent,
-                    error,
-                    late=bool(ended) and waited > runner.patience.late,
-                    lost=bool(self._outcome.answers) or not ended,
-                )

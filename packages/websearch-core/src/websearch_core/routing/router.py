@@ -37,4 +37,4 @@ class Router:
 
     async def probe(self, route: Route, ask: Callable[[Route], Awaitable[T]], deadline: float) -> Outcome[T]:
         """Ask one route, cooling or not. An answer ends its cooldown."""
-        return await Race(self._ledger, [Turn(route)], ask, deadline).run()
+        return await Race(self._ledger, [Turn(route, last=True)], ask, deadline).run()
