@@ -1,0 +1,1 @@
+"""Readers for sites whose own API gives more than their HTML."""
