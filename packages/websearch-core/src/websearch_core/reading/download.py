@@ -1,0 +1,141 @@
+"""Downloading a page: the guard on every hop, redirects, cookies, and a bounded body."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import httpx
+
+from websearch_core.errors import NetworkError, ProviderError, TooLargeError
+from websearch_core.http import Http, Reply, Stream
+from websearch_core.reading.failures import bad_status, too_large, unreadable
+from websearch_core.reading.guard import Guard, Reach
+from websearch_core.reading.kinds import HEAD_BYTES, MAX_PDF_BYTES, Body, kind_of, refuse_media
+from websearch_core.reading.urls import has_credentials, linked_url, shown
+
+MAX_REDIRECTS = 10
+LARGE_BYTES = 4_000_000
+_LARGE_AT_ONCE = 2
+_ADDRESSES_TRIED = 4
+_ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
+_CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+
+
+class NotModified(Exception):
+    """The site says that the stored copy is still right."""
+
+
+@dataclass(frozen=True)
+class Validators:
+    """The request headers that ask whether the page at `url` has changed."""
+
+    url: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+class Visit:
+    """The requests of one fetch. Cookies and the count of redirects last this long and no longer."""
+
+    def __init__(self, http: Http, guard: Guard, *, live: bool, stored: Validators) -> None:
+        self.reach = Reach.PUBLIC  # Of the least public host so far.
+        self.used_credentials = False
+        self.validators = Validators()  # Of the latest download.
+        self._http = http
+        self._guard = guard
+        self._headers = {"accept": _ACCEPT} | ({"cache-control": "no-cache"} if live else {})
+        self._stored = stored
+        self._cookies = httpx.Cookies()
+        self._redirects = 0
+
+    async def clear(self, url: httpx.URL) -> list[str | None]:
+        """The addresses to try for `url`, where None leaves it to the proxy. Raises PrivateAddressError."""
+        proxied = bool(self._http.proxy_for(str(url)))
+        clearance = await self._guard.clear(url, proxied=proxied)
+        self.reach = max(self.reach, clearance.reach)
+        self.used_credentials |= has_credentials(url)
+        return [None] if proxied else [str(address) for address in clearance.addresses[:_ADDRESSES_TRIED]]
+
+    def redirect(self, url: httpx.URL, link: str) -> httpx.URL:
+        """Count one redirect from `url`, and say where it leads."""
+        self._redirects += 1
+        if self._redirects > MAX_REDIRECTS:
+            raise unreadable(shown(url), f"it redirects more than {MAX_REDIRECTS} times")
+        if not (target := linked_url(url, link)):
+            raise unreadable(shown(url), "it redirects to something that is not a web address")
+        return target.copy_with(userinfo=url.userinfo) if url.userinfo and same_origin(url, target) else target
+
+    @asynccontextmanager
+    async def download(self, url: httpx.URL) -> AsyncIterator[tuple[httpx.URL, Body]]:
+        """The final URL and its body. Use the body inside the block: only a few large ones may be held at once."""
+        async with AsyncExitStack() as held:
+            try:
+                while True:
+                    async with AsyncExitStack() as connection:
+                        stream = await self._send(url, connection)
+                        if stream.status not in {301, 302, 303, 307, 308} or "location" not in stream.headers:
+                            body = await self._receive(url, stream, held)
+                            break
+                    url = self.redirect(url, stream.headers["location"])
+            except ProviderError as error:
+                route = "the proxy" if self._http.proxy_for(str(url)) else "the network"
+                raise unreadable(shown(url), str(error), f"Check the URL and {route}, then try again.") from None
+            yield url, body
+
+    async def _send(self, url: httpx.URL, connection: AsyncExitStack) -> Stream:
+        conditions = self._stored.headers if self._stored.url == str(url) else {}
+        request = httpx.Request("GET", url, headers={**self._headers, **conditions})
+        self._cookies.set_cookie_header(request)
+        failure = NetworkError("the host name could not be resolved")
+        for address in await self.clear(url):
+            try:
+                sending = self._http.stream("GET", str(url), headers=request.headers, address=address)
+                stream = await connection.enter_async_context(sending)
+            except NetworkError as error:
+                failure = error
+                continue
+            if stream.status == 304 and conditions:
+                raise NotModified
+            if "set-cookie" in stream.headers:
+                self._cookies.extract_cookies(httpx.Response(200, headers=stream.headers, request=request))
+            return stream
+        raise failure
+
+    async def _receive(self, url: httpx.URL, stream: Stream, held: AsyncExitStack) -> Body:
+        where, headers = shown(url), stream.headers
+        if stream.status not in {200, 203}:
+            raise bad_status(where, Reply(stream.status, headers, b""))
+        content_type = headers.get("content-type", "")
+        refuse_media(where, content_type)
+        chunks, data = stream.chunks(MAX_PDF_BYTES), io.BytesIO()
+        while data.tell() < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
+            data.write(chunk)
+        kind = kind_of(where, content_type, data.getvalue()[:HEAD_BYTES])
+        if int(headers.get("content-length", "0").partition(",")[0]) > kind.max_bytes:
+            raise too_large(where, kind.max_bytes)
+        is_large = False
+        try:
+            async for chunk in chunks:
+                if data.tell() + len(chunk) > kind.max_bytes:
+                    raise TooLargeError(kind.max_bytes)
+                if data.tell() > LARGE_BYTES and not is_large:
+                    is_large = True
+                    await held.enter_async_context(_room_for_large(asyncio.get_running_loop()))
+                data.write(chunk)
+        except TooLargeError:
+            raise too_large(where, kind.max_bytes) from None
+        asked = {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers and headers[name].isascii()}
+        self.validators = Validators(str(url), asked)
+        return Body(kind, content_type, data.getvalue())
+
+
+def same_origin(one: httpx.URL, other: httpx.URL) -> bool:
+    return (one.scheme, one.netloc) == (other.scheme, other.netloc)
+
+
+@lru_cache(maxsize=8)
+def _room_for_large(_: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    """A semaphore belongs to one event loop, and a client may outlive its loop."""
+    return asyncio.Semaphore(_LARGE_AT_ONCE)

@@ -1,0 +1,81 @@
+"""Reading through a third party, and which URLs one may be told."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+
+import httpx
+
+from websearch_core.concurrency import in_thread
+from websearch_core.errors import Fault, ProviderError
+from websearch_core.models import Document
+from websearch_core.provider import Can
+from websearch_core.reading.guard import Reach
+from websearch_core.reading.kinds import MAX_TEXT_BYTES
+from websearch_core.reading.urls import has_credentials, has_token, web_url, without_secrets
+from websearch_core.roster import Roster, Route
+from websearch_core.routing import plan
+from websearch_core.routing.outcome import Outcome
+from websearch_core.routing.router import Router
+from websearch_core.text.clean import clean, one_line
+from websearch_core.text.dates import iso_date
+
+_LONGEST_WALL = 3000
+
+
+def why_withheld(url: httpx.URL, reach: Reach, *, found: bool, insisted: bool) -> str | None:
+    """Why no remote reader may be told `url`, or None if one may.
+
+    `found` means that a search returned the URL, and `insisted` that the caller asked for a remote reader.
+    """
+    if reach is Reach.PRIVATE:
+        return "A private host is never sent to a remote reader. Open the page in a browser."
+    if url.userinfo:
+        return "A URL with a login is never sent to a remote reader. If the page is public, leave the login out."
+    if found or insisted:
+        return None
+    if has_credentials(url) or has_token(url):
+        doubt = "the URL may hold a secret"
+    elif reach is Reach.UNKNOWN:
+        doubt = "the host may be on an intranet"
+    else:
+        return None
+    return f'No remote reader was asked, since {doubt}. If a third party may see it, repeat with reader="remote".'
+
+
+async def read_remotely(
+    roster: Roster, router: Router, names: Sequence[str], url: httpx.URL, *, live: bool, deadline: float
+) -> Outcome[Document]:
+    """Ask the readers called `names`, in order, until one gives the page."""
+
+    async def ask(route: Route) -> Document:
+        return await in_thread(vetted, await route.provider.read(str(url), live=live), url, route.spec.name)
+
+    specs = [roster.specs[name] for name in names]
+    groups = plan.groups(roster, specs, Can.READ, rotate=False, as_listed=roster.is_listed(Can.READ))
+    return await router.ask(groups, ask, deadline)
+
+
+def vetted(document: Document, url: httpx.URL, reader: str) -> Document:
+    """What another reader made of `url`, cleaned and capped. Raises ProviderError if it is not the page."""
+    title, markdown = one_line(document.title), clean(document.markdown[:MAX_TEXT_BYTES])
+    if not markdown.strip():
+        raise ProviderError(Fault.BAD_PAGE, "found no text")
+    if len(markdown) < _LONGEST_WALL and _is_obstacle(title, markdown):
+        raise ProviderError(Fault.BAD_PAGE, "got a bot check or a call for JavaScript in place of the page")
+    cut = [f"Only the first {MAX_TEXT_BYTES:,} characters were kept."] * (len(document.markdown) > MAX_TEXT_BYTES)
+    return replace(
+        document,
+        url=without_secrets(web_url(document.url) or url),
+        title=title,
+        markdown=markdown,
+        published_at=iso_date(document.published_at),
+        reader=reader,
+        notes=[*document.notes, *cut],
+    )
+
+
+def _is_obstacle(title: str, markdown: str) -> bool:
+    from websearch_core.reading.html import extract
+
+    return bool(extract(f"<title>{escape(title)}</title><p>{escape(markdown)}</p>").obstacle)
