@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,8 @@ from websearch_cli.group import Commands
 from websearch_cli.location import locate
 from websearch_cli.options import Command, anywhere, env_file_option, json_option, option, words
 from websearch_cli.output import show, working, write
-from websearch_core import WebsearchError
+from websearch_cli.setup.clients import CLIENTS
+from websearch_core import UsageError, WebsearchError
 from websearch_core import arguments as args
 
 if TYPE_CHECKING:
@@ -156,6 +158,29 @@ def clear() -> None:
     with client("Clearing") as (web, _):
         count = web.clear_cache()
     write(json.dumps({"cleared": count}) if anywhere("json") else f"Cleared {count} cached result{'s' * (count != 1)}.")
+
+
+@websearch.command()
+@click.argument("client_name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
+@click.option("--print", "print_only", is_flag=True, help="Show the entry and change nothing.")
+@click.option("--name", default="websearch", metavar="NAME", help="The server's name in the client. Default websearch.")
+@env_file_option
+def setup(client_name: str, print_only: bool, name: str) -> None:
+    """Connect an MCP client to this installation.
+
+    \b
+    CLIENT is claude-code, claude-desktop, codex, cursor, vscode or gemini-cli.
+    For cherry-studio, hermes and dsh, the entry is printed for you to paste.
+
+    Keys, proxies and other settings in your environment are saved in
+    websearch's own settings file, never in the client's.
+    """
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,31}", name, re.ASCII):
+        raise UsageError("--name must start with a letter and have up to 32 letters, digits, - and _.")
+    require_server()
+    from websearch_cli.setup.run import set_up
+
+    set_up(CLIENTS[client_name], name, anywhere("env_file"), print_only=print_only)
 
 
 @websearch.command(add_help_option=False, context_settings={"ignore_unknown_options": True})

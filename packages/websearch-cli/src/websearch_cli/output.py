@@ -37,6 +37,10 @@ def write(text: str) -> None:
             raise WebsearchError(f"The result could not be written: {error.strerror}.") from None
 
 
+def remark(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)  # The spinner replaces sys.stderr, to print above itself.
+
+
 @contextmanager
 def working(first_step: str) -> Iterator[Progress]:
     """Shows core's warnings, and on a terminal a spinner that says what the progress callback last heard."""
@@ -56,8 +60,7 @@ def working(first_step: str) -> Iterator[Progress]:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # sys.stderr is looked up each time, because the spinner replaces it to print above itself.
-        print(f"{record.levelname.capitalize()}: {record.getMessage()}", file=sys.stderr)
+        remark(f"{record.levelname.capitalize()}: {record.getMessage()}")
 
 
 def _is_terminal(stream: TextIO | None) -> bool:

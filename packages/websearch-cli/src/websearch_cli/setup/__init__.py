@@ -1,0 +1,1 @@
+"""Connecting an MCP client to this installation."""
