@@ -1,0 +1,1 @@
+"""What several providers need: reading replies, dates, paging and fitting a query."""

@@ -1,0 +1,33 @@
+"""Putting a request into a service's terms."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from websearch_core import SearchRequest
+from websearch_core.search.domains import with_site_operators
+
+WHOLE_PAGE_CHARS = 1_000_000  # For readers that cut a page short unless given a size.
+
+
+def fitted(request: SearchRequest, max_chars: int, max_words: int | None = None) -> SearchRequest:
+    """As much of `request` as fits. The operators go before the user's words do: the rows are filtered anyway."""
+
+    def cut(query: str) -> str:
+        return " ".join(query.split(" ")[:max_words])[:max_chars]
+
+    for option in (request, replace(request, exclude_domains=())):
+        if cut(query := with_site_operators(option)) == query:
+            return option
+    return replace(request, query=cut(request.query), include_domains=(), exclude_domains=())
+
+
+def chinese_variant(request: SearchRequest, simplified: str, traditional: str) -> str | None:
+    """The service's code for the request's kind of Chinese, or None for another language."""
+    if request.lang != "zh":
+        return None
+    return traditional if request.country in {"TW", "HK", "MO"} else simplified
+
+
+def given(fields: Mapping[str, object]) -> dict[str, object]:
+    """`fields` without the unset ones: services refuse a null or an empty list."""
+    return {name: value for name, value in fields.items() if value not in (None, "", ())}
