@@ -1,0 +1,3 @@
+- insert:
+    - id: websearch
+      name: "websearch-suite"
