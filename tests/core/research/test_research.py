@@ -8,7 +8,7 @@ from tests.support.markdown import FILLER, manual, markdown, queries
 from websearch_core.errors import FetchError, ResearchError, SearchError, UsageError
 from websearch_core.models import Document, SearchResponse, SearchResult
 from websearch_core.render.research import render_research
-from websearch_core.research import gather
+from websearch_core.research import run
 from websearch_core.research.run import research
 
 pytestmark = pytest.mark.anyio
@@ -20,7 +20,8 @@ FACTS = ["An otter eats urchins.", "Each otter has dense fur.", "The otter sleep
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(gather, "_PATIENCE", {0.5: 0.2, 0.0: 60})
+    monkeypatch.setattr(run, "_PAGE_PATIENCE", {0.75: 0, 0.0: 60})
+    monkeypatch.setattr(run, "_SEARCH_PATIENCE", {0.0: 0.01})
 
 
 class Web:

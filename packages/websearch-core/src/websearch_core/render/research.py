@@ -34,9 +34,9 @@ def render_unreadable(pages: Sequence[tuple[SearchResult, Unread]]) -> str:
 
 def _source(number: int, source: Source) -> str:
     date = f" ({source.published_at})" if source.published_at else ""
-    return (
-        f"[{number}] {one_line(source.title, _TITLE_CHARS)}{date}\n{one_line(source.url)}\n{labelled(source.passages)}"
-    )
+    reader = "" if source.reader == "local" else f" (read by {source.reader})"
+    title = f"[{number}] {one_line(source.title, _TITLE_CHARS)}{date}"
+    return f"{title}\n{one_line(source.url)}{reader}\n{labelled(source.passages)}"
 
 
 def _unread(page: Unread) -> str:

@@ -90,6 +90,7 @@ def _sources(quotes: Sequence[_Quote]) -> list[Source]:
             url=reading.document.url,
             passages=join(reading.document.markdown, chosen),
             published_at=reading.document.published_at or reading.hit.published_at,
+            reader=reading.document.reader,
         )
         for reading, chosen in pieces.items()
     ]

@@ -1,7 +1,7 @@
 """Doing many slow things at once without waiting for the stragglers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from itertools import islice
 from math import inf
 from typing import TypeVar
@@ -10,9 +10,6 @@ from websearch_core.errors import WebsearchError
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-# How many seconds more the rest are given, once this share of what is wanted has come.
-_PATIENCE = {1.0: 0.3, 0.5: 2.0, 0.0: 6.0}
 
 
 class Straggler(WebsearchError):
@@ -26,9 +23,11 @@ async def gather_enough(
     wanted: int,
     at_once: int,
     useful: Callable[[R], bool],
+    patience: Mapping[float, float],
 ) -> list[tuple[T, R | WebsearchError]]:
     """Work on the first `at_once` of `items`; whenever one fails or is not `useful`, the next takes its place.
 
+    `patience` maps a share of what is `wanted` to the seconds that the rest are given once that much has come.
     Returns each item that was started, in order, with its result or its error.
     """
 
@@ -52,7 +51,7 @@ async def gather_enough(
             running = [task for task in tasks if not task.done()]
             if have:
                 share = have / min(wanted, have + len(running))
-                deadline = min(deadline, clock() + next(wait for least, wait in _PATIENCE.items() if share >= least))
+                deadline = min(deadline, clock() + min(wait for least, wait in patience.items() if share >= least))
             if not running or clock() >= deadline:
                 late = Straggler("too slow; the others were enough")
                 return [

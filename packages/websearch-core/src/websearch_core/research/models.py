@@ -13,6 +13,7 @@ class Source:
     url: str
     passages: list[Passage]
     published_at: str | None = None
+    reader: str = "local"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
-from urllib.parse import urldefrag
 
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import ResearchError, UsageError, WebsearchError
@@ -15,6 +14,7 @@ from websearch_core.render.research import render_research, render_unreadable
 from websearch_core.research.evidence import Reading, choose_sources
 from websearch_core.research.gather import gather_enough
 from websearch_core.research.models import Research, Source, Unread
+from websearch_core.search.rows import fused
 from websearch_core.text.clean import one_line
 
 Search = Callable[[str, int], Awaitable[SearchResponse]]
@@ -23,6 +23,9 @@ Read = Callable[[str], Awaitable[Document]]
 # Pages read beyond `max_sources`, so that a dead or slow one costs no second round.
 _SPARE_PAGES = 2
 _MOST_RESULTS = 20
+# Seconds left to stragglers, by the share that has come. Another page can stand in for a page, but not so for a search.
+_PAGE_PATIENCE = {1.0: 0.8, 0.5: 2.0, 0.0: 6.0}
+_SEARCH_PATIENCE = {0.0: 6.0}
 
 
 async def research(
@@ -58,7 +61,12 @@ async def research(
 
     progress(f"Reading {min(len(hits), wanted + _SPARE_PAGES)} pages")
     outcomes = await gather_enough(
-        hits, study, wanted=wanted, at_once=wanted + _SPARE_PAGES, useful=lambda reading: reading.relevant
+        hits,
+        study,
+        wanted=wanted,
+        at_once=wanted + _SPARE_PAGES,
+        useful=lambda reading: reading.relevant,
+        patience=_PAGE_PATIENCE,
     )
     failed = [(hit, Unread(hit.url, str(error))) for hit, error in outcomes if isinstance(error, WebsearchError)]
     readings = [reading for _, reading in outcomes if isinstance(reading, Reading)]
@@ -77,17 +85,17 @@ async def _find(queries: list[str], search: Search, count: int) -> tuple[list[Se
         wanted=len(queries),
         at_once=len(queries),
         useful=lambda response: bool(response.results),
+        patience=_SEARCH_PATIENCE,
     )
     responses = [response for _, response in outcomes if isinstance(response, SearchResponse)]
     errors = {query: error for query, error in outcomes if isinstance(error, WebsearchError)}
-    hits: dict[str, SearchResult] = {}
-    for hit in filter(None, chain(*zip_longest(*(response.results for response in responses)))):
-        hits.setdefault(urldefrag(hit.url).url, hit)
+    in_turn = chain(*zip_longest(*(response.results for response in responses)))
+    hits = fused([[hit for hit in in_turn if hit]])
     if errors and not hits:
         raise next(iter(errors.values()))
     notes = list(dict.fromkeys(note for response in responses for note in response.notes))
     notes += [f'The search for "{one_line(query, 60)}" failed: {one_line(str(errors[query]), 120)}' for query in errors]
-    return list(hits.values())[: 2 * count], notes
+    return hits[: 2 * count], notes
 
 
 def _reading(hit: SearchResult, document: Document, queries: list[str], max_chars: int) -> Reading:
