@@ -4,46 +4,64 @@ The SDK's own streams know one framing, and start guarding stdout only after plu
 """
 
 import asyncio
+import logging
 import os
 import sys
 import threading
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from websearch_core.concurrency import in_thread
 from websearch_mcp.framing import FRAMINGS, Framing, FramingError
 
 EXIT_GRACE_S = 0.7
+logger = logging.getLogger("websearch")
 
 
 class Wire:
-    """The client's two pipes, in the shape of the text files that the SDK reads and writes."""
+    """The client's two pipes, in the shape of the text files that the SDK reads and writes.
+
+    Each pipe has a thread, so that a slow client never holds up the event loop.
+    """
 
     def __init__(self, incoming: BinaryIO, outgoing: int, framing: Framing) -> None:
         self._incoming = incoming
         self._outgoing = outgoing
         self._framing = framing
-        self.fault: FramingError | None = None
+        self._writer = ThreadPoolExecutor(1)
+        self.exit_status = 0
 
     async def __aiter__(self) -> AsyncIterator[str]:
-        try:
-            while (message := await in_thread(self._framing.read, self._incoming)) is not None:
-                yield message.decode(errors="replace")
-        except FramingError as error:
-            self.fault = error
-        except OSError:
-            pass  # The client died. That ends the input like any other closing of it.
-        _exit_soon(1 if self.fault else 0)
+        messages: asyncio.Queue[bytes | None] = asyncio.Queue()
+        deliver = partial(asyncio.get_running_loop().call_soon_threadsafe, messages.put_nowait)
+        threading.Thread(target=self._listen, args=[deliver], daemon=True).start()
+        while (message := await messages.get()) is not None:
+            yield message.decode(errors="replace")
 
     async def write(self, line: str) -> None:
-        await in_thread(self._send, self._framing.frame(line.removesuffix("\n").encode()))
+        self._writer.submit(self._send, self._framing.frame(line.removesuffix("\n").encode()))
 
     async def flush(self) -> None:
-        """Nothing is buffered."""
+        """Nothing to wait for: the writer sends at once, and Python lets it finish before exiting."""
+
+    def _listen(self, deliver: Callable[[bytes | None], object]) -> None:
+        try:
+            with suppress(OSError):  # A client that dies ends the input like one that closes it.
+                while (message := self._framing.read(self._incoming)) is not None:
+                    deliver(message)
+        except FramingError as error:
+            logger.error("%s", error)
+            self.exit_status = 1
+        deliver(None)
+        # At exit Python waits for any hung name look-up or plugin, and would outlive the client.
+        time.sleep(EXIT_GRACE_S)
+        os._exit(self.exit_status)
 
     def _send(self, data: bytes) -> None:
         with suppress(OSError):  # The client has gone, and the end of stdin will follow.
@@ -52,27 +70,23 @@ class Wire:
 
 
 def claim_wire(framing: str) -> Wire:
-    """Keep stdout for the protocol. From here on, whatever Python or native code prints goes to stderr."""
-    wire = Wire(os.fdopen(os.dup(0), "rb", closefd=False), os.dup(1), FRAMINGS[framing])
+    """Keep both pipes for the protocol. From here on, other code reads an empty stdin and prints to stderr."""
+    incoming, outgoing = os.dup(0), os.dup(1)
+    if sys.platform != "win32":
+        for pipe in (incoming, outgoing):
+            os.set_blocking(pipe, True)  # A Node parent can hand down pipes that do not block.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return wire
+    return Wire(os.fdopen(incoming, "rb", closefd=False), outgoing, FRAMINGS[framing])
 
 
 def serve(server: Server[Any], wire: Wire) -> None:
-    """Serve until stdin closes. Raises FramingError."""
+    """Serve until stdin closes, then exit."""
 
     async def run() -> None:
         async with stdio_server(cast(Any, wire), cast(Any, wire)) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(run())
-    if wire.fault:
-        raise wire.fault
-
-
-def _exit_soon(status: int) -> None:
-    """Python would wait at exit for a hung name look-up or plugin, and outlive the client."""
-    timer = threading.Timer(EXIT_GRACE_S, os._exit, [status])
-    timer.daemon = True
-    timer.start()
+    sys.exit(wire.exit_status)

@@ -43,7 +43,7 @@ BALANCED = (
     Operation(
         "fetch",
         "Read a web page or PDF. Returns JSON with its title and its content as Markdown.",
-        (args.URL, MAX_CHARS, args.LIVE, args.OFFSET),
+        (args.URL, MAX_CHARS, args.LIVE, args.OFFSET, args.READER),
         lambda web, given, _: web.fetch(**given),
         _page_json,
     ),

@@ -5,11 +5,12 @@ from dataclasses import asdict
 from websearch_core import arguments as args
 from websearch_core.answers.models import Answer, Health, Segment
 from websearch_core.tools import Operation
-from websearch_mcp.toolsets.reply import json_reply
+from websearch_mcp.toolsets.reply import json_reply, with_extras
 
 
 def _answer_json(answer: Answer) -> str:
     shape: dict[str, object] = {
+        "query": answer.query,
         "answer": answer.text,
         "sources": [source.url for source in answer.sources],
         "elapsed_s": round(answer.elapsed_s, 1),
@@ -23,8 +24,8 @@ def _answer_json(answer: Answer) -> str:
 
 
 def _segment(segment: Segment) -> dict[str, object]:
-    found = {"query": segment.query, "answer": segment.text, "sources": [source.url for source in segment.sources]}
-    return {**found, "error": segment.error} if segment.error else {**found}
+    urls = [source.url for source in segment.sources]
+    return with_extras({"sub_query": segment.query, "answer": segment.text, "sources": urls}, error=segment.error)
 
 
 def _notes(answer: Answer) -> list[str]:
@@ -36,8 +37,14 @@ def _notes(answer: Answer) -> list[str]:
 
 
 def _health_json(health: Health) -> str:
-    facts = asdict(health)
-    return json_reply({"status": "ok" if facts.pop("ok") else "error", **facts})
+    shape = {
+        "status": "ok" if health.ok else "error",
+        "model": health.model,
+        "base_url": health.endpoint,
+        "web_search_ok": health.search_works,
+        "sample_answer": health.sample,
+    }
+    return json_reply(shape, balance=health.balance, error=not health.ok and health.summary)
 
 
 def _answering(name: str, depth: str, description: str) -> Operation:
