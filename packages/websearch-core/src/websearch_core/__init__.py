@@ -17,7 +17,7 @@ from websearch_core.errors import (
 )
 
 if TYPE_CHECKING:
-    from websearch_core.answers.models import Answer
+    from websearch_core.answers.models import Answer, Health
     from websearch_core.blocking import Client
     from websearch_core.client import AsyncClient
     from websearch_core.models import Document, Page, SearchResponse, SearchResult
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
-    "Answer", "AnswerError", "AsyncClient", "Can", "Client", "Document", "Fault", "FetchError", "Page",
+    "Answer", "AnswerError", "AsyncClient", "Can", "Client", "Document", "Fault", "FetchError", "Health", "Page",
     "PrivateAddressError", "Provider", "ProviderError", "Research", "ResearchError", "SearchError", "SearchRequest",
     "SearchResponse", "SearchResult", "Setting", "SettingsError", "Spec", "Tier", "Tool", "UsageError",
     "WebsearchError", "api_key", "detect_language", "extract", "focus",
@@ -40,7 +40,7 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _EXPORTS = {
-    "answers.models": ("Answer",),
+    "answers.models": ("Answer", "Health"),
     "blocking": ("Client",),
     "client": ("AsyncClient",),
     "models": ("Document", "Page", "SearchResponse", "SearchResult"),

@@ -28,6 +28,7 @@ from websearch_core.settings import CA_FILE, NO_PROXY, PROXIES, Settings, proxy
 
 USER_AGENT = f"websearch/{__version__}"
 MAX_REPLY_BYTES = 16_000_000
+_PIECE_BYTES = 2**18
 _IDLE_HOSTS = 16
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 
@@ -95,11 +96,11 @@ class Stream:
         unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding in {"gzip", "x-gzip", "deflate"} else None
         room = max_bytes
         async for raw in self._response.aiter_raw():
-            chunk = unpacker.decompress(raw, room + 1) if unpacker else raw
-            room -= len(chunk)
-            if room < 0 or (unpacker and len(unpacker.unused_data) > 65536):
-                raise TooLargeError(max_bytes)
-            yield chunk
+            for chunk in _unpacked(unpacker, raw) if unpacker else [raw]:
+                room -= len(chunk)
+                if room < 0:
+                    raise TooLargeError(max_bytes)
+                yield chunk
         if unpacker and room < max_bytes and not unpacker.eof:
             raise NetworkError("the reply was cut off")
 
@@ -132,12 +133,14 @@ class Http:
         params: Mapping[str, Any] | None = None,
         json: object = None,
         address: str | None = None,
+        connect_s: float | None = None,
     ) -> AsyncIterator[Stream]:
         """Send a request. With `address`, connect there instead of resolving the host again."""
         with _in_our_words():
             request = httpx.Request(method, url, params=params, json=json, headers=headers)
             request.headers.setdefault("user-agent", USER_AGENT)
             request.headers["accept-encoding"] = "gzip"
+            request.extensions["timeout"] = {"connect": connect_s}
             if request.url.userinfo:
                 next(httpx.BasicAuth(request.url.username, request.url.password).auth_flow(request))
             async with self._pool(request.url) as pool:
@@ -205,6 +208,12 @@ class Http:
         return getproxies() | {name: value for name, value in ours.items() if value}
 
 
+def _unpacked(unpacker: "zlib._Decompress", raw: bytes) -> Iterator[bytes]:
+    while not unpacker.eof and (chunk := unpacker.decompress(raw, _PIECE_BYTES)):
+        yield chunk
+        raw = unpacker.unconsumed_tail
+
+
 @contextmanager
 def _in_our_words() -> Iterator[None]:
     """The libraries' own messages can quote a URL or a header, and so a secret."""
@@ -228,4 +237,6 @@ def _cause(error: BaseException) -> str:
         cause = cause.__cause__ or cause.__context__
     if isinstance(error, httpx.ProxyError | SOCKSError):
         return "the proxy refused or failed the connection"
-    return "could not connect" if isinstance(error, httpx.ConnectError) else "the connection broke before a whole reply"
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+        return "could not connect"
+    return "the connection broke before a whole reply"

@@ -51,6 +51,10 @@ class Spec:
     hosts: tuple[str, ...] = ()
     rank: int = 100  # Lower comes first where the user gives no order.
 
+    @property
+    def variables(self) -> tuple[Setting[object], ...]:
+        return (self.credential, *self.settings) if self.credential else self.settings
+
 
 @dataclass(frozen=True)
 class Context:

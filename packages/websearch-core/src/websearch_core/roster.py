@@ -119,7 +119,7 @@ class Roster:
         return [route for route in self._routes[spec.name] if route.provider.key or not keyless_is_off]
 
     def declared_settings(self) -> list[Setting[object]]:
-        return [setting for spec in self.specs.values() for setting in (spec.credential, *spec.settings) if setting]
+        return [setting for spec in self.specs.values() for setting in spec.variables]
 
     def _open(self, spec: Spec) -> list[Route]:
         code: type[Provider] = pkgutil.resolve_name(spec.code) if isinstance(spec.code, str) else spec.code

@@ -34,7 +34,7 @@ def fused(lists: Sequence[Sequence[SearchResult]]) -> list[SearchResult]:
     votes: defaultdict[str, float] = defaultdict(float)
     best: dict[str, SearchResult] = {}
     for rows in lists:
-        pages = [_page_of(row.url) for row in rows]
+        pages = [page_of(row.url) for row in rows]
         for rank, page in enumerate(dict.fromkeys(pages), 1):
             votes[page] += 1 / (_FUSION_K + rank)
         for page, row in zip(pages, rows, strict=True):
@@ -45,7 +45,8 @@ def fused(lists: Sequence[Sequence[SearchResult]]) -> list[SearchResult]:
     return [best[page] if len(lists) == 1 else replace(best[page], score=round(votes[page], 4)) for page in ranked]
 
 
-def _page_of(url: str) -> str:
+def page_of(url: str) -> str:
+    """What the URLs of one page have in common."""
     parts = urlsplit(url)
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # A single-page app's path.

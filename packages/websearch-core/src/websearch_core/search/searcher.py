@@ -31,7 +31,9 @@ class Searcher:
         self._ttl = settings[SEARCH_TTL]
         self._timeout = settings[TIMEOUT_S]
         self._per_domain = settings[PER_DOMAIN]
-        self._providers = [spec.name for spec in roster.chosen(Can.SEARCH)]
+        # Whoever changes provider, instance or engine expects its results, not the last one's.
+        chosen = {spec.name: [str(settings[each]) for each in spec.variables] for spec in roster.chosen(Can.SEARCH)}
+        self._setup = key_of(self._strategy, chosen)
         self._calls: SharedCalls[Findings] = SharedCalls()
         self.found_urls: deque[str] = deque(maxlen=1000)
         """The latest results' URLs, which a search engine knows and so are no secret."""
@@ -58,7 +60,7 @@ class Searcher:
         request = inquiry.request
         # Engines ignore case, except in operators. Punctuation counts: C++ is not C#.
         words = [word if word in {"OR", "AND", "NOT"} else word.lower() for word in request.query.split()]
-        key = key_of("search", words, astuple(request)[1:], inquiry.lang_was_named, self._providers, self._strategy)
+        key = key_of("search", words, astuple(request)[1:], inquiry.lang_was_named, self._setup)
         entry = self._cache.get(key)
         self._cache.count_lookup(hit=bool(entry and entry.age < self._ttl))
         if entry and entry.age < self._ttl:
