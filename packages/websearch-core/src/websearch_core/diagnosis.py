@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from websearch_core import __version__
 from websearch_core.answers.models import Health
 from websearch_core.errors import Fault, ProviderError, WebsearchError
-from websearch_core.provider import Can, SearchRequest, Spec
+from websearch_core.provider import Can, SearchRequest, Spec, Tier
 from websearch_core.roster import Roster, Route
 from websearch_core.routing.router import Router
 from websearch_core.search.inquiry import Inquiry
@@ -123,9 +123,9 @@ async def _sample_search(route: Route) -> str:
     if route.provider.adapt(request) is None:
         request = SearchRequest(_SAMPLE_QUERY, lang="en", topic="news")
     rows = await Inquiry(request).ask(route)
-    if not any(row.snippet for row in rows):
+    if route.tier is not Tier.FILL_IN and not any(row.snippet for row in rows):  # An encyclopedia may have no entry.
         raise ProviderError(Fault.BAD_REPLY, "a common query gave no result with text; the service may have changed")
-    return f"{len(rows)} result{'s' * (len(rows) > 1)}"
+    return f"{len(rows)} result{'s' * (len(rows) != 1)}"
 
 
 async def _sample_read(route: Route) -> str:
