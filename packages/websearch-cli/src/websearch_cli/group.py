@@ -1,14 +1,17 @@
 """What holds for every command: when to serve instead, and which exit code an error gets."""
 
+import re
 import sys
 from typing import Any
 
 import click
 
 from websearch_cli.main import INTERRUPTED
+from websearch_cli.output import remark
 from websearch_core import UsageError, WebsearchError
 
 _OWN_FLAGS = {"-h", "--help", "--version", "--json"}
+_TOOL_SPELLING = re.compile(r'\b(reader)="(\w+)"')  # Core's advice is worded for a tool call.
 
 
 class Commands(click.Group):
@@ -20,8 +23,14 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WebsearchError as error:
-            click.echo(f"{click.style('Error:', fg='red', bold=True)} {error}", err=True)
+            remark("Error: " + _TOOL_SPELLING.sub(r"--\1 \2", str(error)))
             ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except click.NoSuchOption as error:
+            if ctx.invoked_subcommand in {"search", "research", "answer"}:
+                raise click.UsageError(
+                    f"{error.format_message()} If it is part of the query, put -- before the query.", error.ctx
+                ) from None
+            raise
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
 

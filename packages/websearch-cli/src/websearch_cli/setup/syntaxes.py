@@ -2,6 +2,8 @@
 
 import json
 import re
+import tomllib
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -28,7 +30,7 @@ def parse(text: str, syntax: str) -> Any:
 def unparse(document: Any, syntax: str, like: str = "") -> str:
     """`document` as text, with the indentation and the line ends of `like`."""
     if syntax == "toml":
-        text = tomlkit.dumps(document)
+        text = _toml(document)
     else:
         indent = re.search(r"^[ \t]+(?=\")", like, re.MULTILINE)
         text = json.dumps(document, ensure_ascii=False, indent=indent[0] if indent else 2) + "\n"
@@ -43,6 +45,15 @@ def snippet(client: McpClient, name: str, entry: Entry) -> str:
         row = f"- insert:\n    - id: mcp-{name}\n      name: '@deepseek-ai/dsh-mcp-client'\n      config:\n"
         return row + _yaml_lines({"serverName": name, "transport": "stdio", **entry}, 8)
     return unparse({client.table: {name: entry}}, client.syntax).rstrip()
+
+
+def _toml(document: Any) -> str:
+    text = tomlkit.dumps(document)
+    # Beside dotted keys, tomlkit can place a new table so that it swallows the keys that follow.
+    with suppress(tomllib.TOMLDecodeError):
+        if tomllib.loads(text) == document:
+            return text
+    raise LeftAloneError("is laid out in a way that adding an entry would change its other settings")
 
 
 def _yaml_lines(values: Entry, indent: int) -> str:

@@ -3,14 +3,15 @@
 from typing import ClassVar
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import Markdown, MarkdownElement, TableElement
 from rich.table import Table
 
 from websearch_core.text.clean import clean
 
-# rich's own parser drops whatever looks like a tag or a link definition, and turns &#x202e; into a control.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable(["reference", "entity"])
+# rich's own parser drops whatever looks like a tag or a link definition.
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("reference")
 
 
 class _FoldedTable(TableElement):
@@ -30,3 +31,12 @@ class WebMarkdown(Markdown):
     def __init__(self, text: str) -> None:
         super().__init__("", code_theme="ansi_dark")  # The terminal's own colours suit a light background too.
         self.parsed = _PARSER.parse(clean(text))
+        for block in self.parsed:
+            _clean(block.children)
+
+
+def _clean(tokens: list[Token] | None) -> None:
+    """Parsing turns an entity such as &#x202e; into a character that reorders the screen."""
+    for token in tokens or ():
+        token.content = clean(token.content)
+        _clean(token.children)

@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 
+from websearch_core.answers.models import Answer
 from websearch_core.models import Page, Passage, SearchResponse
 from websearch_core.render import render
 from websearch_core.render.search import headline
@@ -21,9 +22,9 @@ _WIDEST = 120
 def show_result(result: object) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     for part in _layout(result):
-        # A link is left for the terminal to wrap, so that it can still be copied whole.
-        is_address = isinstance(part, Text) and part.no_wrap is True
-        console.print(part, width=None if is_address else _WIDEST, soft_wrap=is_address)
+        # Links and code are left for the terminal to wrap, so that they can still be copied whole.
+        verbatim = isinstance(part, Text) and part.no_wrap is True
+        console.print(part, width=None if verbatim else _WIDEST, soft_wrap=verbatim)
 
 
 def _layout(result: object) -> Parts:
@@ -34,6 +35,8 @@ def _layout(result: object) -> Parts:
             return _page(result)
         case Research():
             return _research(result)
+        case Answer():
+            return _answer(result)
     return iter([Text(clean(render(result)), no_wrap=True)])
 
 
@@ -52,7 +55,12 @@ def _page(page: Page) -> Parts:
 
     yield from _source("", page.title, page.url, page.published_at)
     yield ""
-    yield from _passages(page.passages, 0) if page.passages else (_markdown(page.markdown), "")
+    if not page.title:  # Source code, JSON or plain text, whose lines and underscores must stay as they are.
+        yield Text(clean(page.markdown).rstrip() + "\n", no_wrap=True)
+    elif page.passages:
+        yield from _passages(page.passages, 0)
+    elif page.markdown:
+        yield from (_markdown(page.markdown), "")
     if page.outline:
         yield Text("Sections not shown, by offset", "bold")
         yield Text(clean("\n".join(outline_lines(page.outline))) + "\n")
@@ -79,11 +87,27 @@ def _research(research: Research) -> Parts:
     yield from _notes(research.notes)
 
 
+def _answer(answer: Answer) -> Parts:
+    yield from (_markdown(answer.text), "")
+    for source in answer.sources:
+        label = f"[{source.number}] "
+        yield from _source(label, source.title, source.url, source.published_at)
+        remarks = list(_notes(source.warnings, "Warning"))
+        for citation in answer.citations:
+            if citation.source == source.number:
+                remarks.append(Text(one_line(f"For: {citation.claim}"), "dim"))
+                remarks += [Text(one_line(f"Closest passage: {citation.passage}"), "italic")] * bool(citation.passage)
+                remarks += _notes(citation.warnings, "Warning")
+        yield from (_indented(remark, len(label)) for remark in remarks)
+        yield ""
+    yield from _notes(answer.notes)
+
+
 def _source(label: str, title: str, url: str, date: str | None) -> Parts:
     link = Style(link=quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="replace"))
-    if label or title:
+    if title:
         yield Text.assemble(label, (one_line(title), link + Style(bold=True)), (f"  {date}" if date else "", "dim"))
-    yield Text.assemble(" " * len(label), (one_line(url), link + Style(color="cyan")), no_wrap=True)
+    yield Text.assemble(" " * len(label) if title else label, (one_line(url), link + Style(color="cyan")), no_wrap=True)
 
 
 def _passages(passages: Iterable[Passage], indent: int) -> Parts:
@@ -93,8 +117,8 @@ def _passages(passages: Iterable[Passage], indent: int) -> Parts:
         yield ""
 
 
-def _notes(notes: Iterable[str]) -> Parts:
-    return (Text.assemble(("Note: ", "yellow"), one_line(note)) for note in notes)
+def _notes(notes: Iterable[str], kind: str = "Note") -> Parts:
+    return (Text.assemble((f"{kind}: ", "yellow"), one_line(note)) for note in notes)
 
 
 def _indented(part: RenderableType, indent: int) -> Padding:
