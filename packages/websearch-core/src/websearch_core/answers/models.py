@@ -26,12 +26,13 @@ class Usage:
 
 @dataclass(frozen=True)
 class Source:
-    """The page that `[number]` in the text stands for."""
+    """The page that `[number]` in the text stands for. It is `searched` if a search is known to have returned it."""
 
     number: int
     url: str
     title: str = ""
     published_at: str | None = None
+    searched: bool = True
     warnings: list[str] = field(default_factory=list)
 
 
