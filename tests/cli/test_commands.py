@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.support.deepseek import FakeDeepSeek
 from tests.support.server import Response
 from websearch_core import Client
 from websearch_core.render import render
@@ -137,6 +138,20 @@ def test_research_quotes_a_page(run, engine, site):
     assert "Spring tides reach 4.2 m." in result.stdout
     assert result.stderr == ""
     assert {request.query["q"] for request in engine.requests} == {"spring tides", "tide height"}
+
+
+def test_answer_cites_its_sources(run, serve, monkeypatch):
+    for name, value in FakeDeepSeek(serve).settings.items():
+        monkeypatch.setenv(name, value)
+    answer = json.loads(run("answer", "how", "high", "--depth", "fast", "--json").stdout)
+    assert (answer["query"], answer["depth"], answer["status"]) == ("how high", "fast", "complete")
+    assert answer["sources"]
+
+
+def test_answer_without_a_key_names_the_variable(run):
+    result = run("answer", "why")
+    assert result.exit_code == 1
+    assert "DEEPSEEK_API_KEY" in result.stderr
 
 
 def test_stats_count_a_search(run, engine):

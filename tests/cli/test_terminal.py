@@ -119,7 +119,7 @@ def test_an_answer_shows_every_warning(drawn):
         notes=["The reply was cut."],
     )
     screen = plain(drawn(answer))
-    for part in ("5 m [1]", "No search returned it.", "4.2 m", "5 is not on the page.", "The reply was cut."):
+    for part in ("5 m [1]", "No search returned it.", "4.2 m", "5 is not on the page.", "was cut.", "Partial answer"):
         assert part in screen
 
 

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from websearch_core.answers.models import Answer
 from websearch_core.models import Page, Passage, SearchResponse
+from websearch_core.render import answer as answers
 from websearch_core.render import render
 from websearch_core.render.search import headline
 from websearch_core.research.models import Research
@@ -92,15 +93,11 @@ def _answer(answer: Answer) -> Parts:
     for source in answer.sources:
         label = f"[{source.number}] "
         yield from _source(label, source.title, source.url, source.published_at)
-        remarks = list(_notes(source.warnings, "Warning"))
-        for citation in answer.citations:
-            if citation.source == source.number:
-                remarks.append(Text(one_line(f"For: {citation.claim}"), "dim"))
-                remarks += [Text(one_line(f"Closest passage: {citation.passage}"), "italic")] * bool(citation.passage)
-                remarks += _notes(citation.warnings, "Warning")
-        yield from (_indented(remark, len(label)) for remark in remarks)
+        for passage in answers.closest_passages(source, answer.citations):
+            yield _indented(Text.assemble(("Closest passage: ", "dim"), one_line(passage)), len(label))
         yield ""
-    yield from _notes(answer.notes)
+    yield from _notes([*answers.warnings_of(answer), *answer.notes])
+    yield Text(answers.headline(answer), "dim" if answer.status == "complete" else "yellow")
 
 
 def _source(label: str, title: str, url: str, date: str | None) -> Parts:
@@ -117,8 +114,8 @@ def _passages(passages: Iterable[Passage], indent: int) -> Parts:
         yield ""
 
 
-def _notes(notes: Iterable[str], kind: str = "Note") -> Parts:
-    return (Text.assemble((f"{kind}: ", "yellow"), one_line(note)) for note in notes)
+def _notes(notes: Iterable[str]) -> Parts:
+    return (Text.assemble(("Note: ", "yellow"), one_line(note)) for note in notes)
 
 
 def _indented(part: RenderableType, indent: int) -> Padding:
