@@ -2,8 +2,9 @@
 
 import asyncio
 import io
+import math
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -14,12 +15,13 @@ from websearch_core.http import Http, Reply, Stream
 from websearch_core.reading.failures import bad_status, too_large, unreadable
 from websearch_core.reading.guard import Guard, Reach
 from websearch_core.reading.kinds import HEAD_BYTES, MAX_PDF_BYTES, Body, kind_of, refuse_media
-from websearch_core.reading.urls import has_credentials, linked_url, shown
+from websearch_core.reading.urls import has_credentials, linked_url, same_origin, shown, without_secrets
 
 MAX_REDIRECTS = 10
 LARGE_BYTES = 4_000_000
 _LARGE_AT_ONCE = 2
 _ADDRESSES_TRIED = 4
+CONNECT_S = 3.0  # For an address that is not the last to try.
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
 _CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
@@ -37,9 +39,11 @@ class Validators:
 
 
 class Visit:
-    """The requests of one fetch. Cookies and the count of redirects last this long and no longer."""
+    """The requests of one fetch. Its deadline, cookies and count of redirects last this long and no longer."""
 
-    def __init__(self, http: Http, guard: Guard, *, live: bool, stored: Validators) -> None:
+    def __init__(self, http: Http, guard: Guard, *, live: bool, timeout_s: float, stored: Validators) -> None:
+        self.live = live
+        self.deadline = asyncio.get_running_loop().time() + timeout_s
         self.reach = Reach.PUBLIC  # Of the least public host so far.
         self.used_credentials = False
         self.validators = Validators()  # Of the latest download.
@@ -49,6 +53,11 @@ class Visit:
         self._stored = stored
         self._cookies = httpx.Cookies()
         self._redirects = 0
+
+    def halfway(self, at_most_s: float = math.inf) -> float:
+        """The deadline of an attempt that must leave time for another."""
+        now = asyncio.get_running_loop().time()
+        return now + min(at_most_s, (self.deadline - now) / 2)
 
     async def clear(self, url: httpx.URL) -> list[str | None]:
         """The addresses to try for `url`, where None leaves it to the proxy. Raises PrivateAddressError."""
@@ -78,20 +87,26 @@ class Visit:
                         if stream.status not in {301, 302, 303, 307, 308} or "location" not in stream.headers:
                             body = await self._receive(url, stream, held)
                             break
+                        await _drain(stream)
                     url = self.redirect(url, stream.headers["location"])
             except ProviderError as error:
-                route = "the proxy" if self._http.proxy_for(str(url)) else "the network"
-                raise unreadable(shown(url), str(error), f"Check the URL and {route}, then try again.") from None
+                raise unreadable(shown(url), str(error), self._advice(url)) from None
             yield url, body
 
+    def _advice(self, url: httpx.URL) -> str:
+        check = f"Check the URL and the {'proxy' if self._http.proxy_for(str(url)) else 'network'}, then try again."
+        return f'{check} If this network blocks the site, try reader="remote".' if self.reach is Reach.PUBLIC else check
+
     async def _send(self, url: httpx.URL, connection: AsyncExitStack) -> Stream:
-        conditions = self._stored.headers if self._stored.url == str(url) else {}
+        conditions = self._stored.headers if self._stored.url == without_secrets(url) else {}
         request = httpx.Request("GET", url, headers={**self._headers, **conditions})
         self._cookies.set_cookie_header(request)
         failure = NetworkError("the host name could not be resolved")
-        for address in await self.clear(url):
+        addresses = await self.clear(url)
+        for address in addresses:
+            connect_s = None if address == addresses[-1] else CONNECT_S
+            sending = self._http.stream("GET", str(url), headers=request.headers, address=address, connect_s=connect_s)
             try:
-                sending = self._http.stream("GET", str(url), headers=request.headers, address=address)
                 stream = await connection.enter_async_context(sending)
             except NetworkError as error:
                 failure = error
@@ -127,12 +142,15 @@ class Visit:
         except TooLargeError:
             raise too_large(where, kind.max_bytes) from None
         asked = {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers and headers[name].isascii()}
-        self.validators = Validators(str(url), asked)
+        self.validators = Validators(without_secrets(url), asked)
         return Body(kind, content_type, data.getvalue())
 
 
-def same_origin(one: httpx.URL, other: httpx.URL) -> bool:
-    return (one.scheme, one.netloc) == (other.scheme, other.netloc)
+async def _drain(stream: Stream) -> None:
+    """A redirect's connection can serve the next hop only once its body is read. That is not worth waiting for."""
+    with suppress(Exception):
+        async with asyncio.timeout(0.02):
+            await stream.read(65536)
 
 
 @lru_cache(maxsize=8)

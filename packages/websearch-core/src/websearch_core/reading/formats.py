@@ -5,7 +5,7 @@ import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from w3lib.encoding import html_to_unicode
 
@@ -13,7 +13,7 @@ from websearch_core.concurrency import in_thread
 from websearch_core.errors import FetchError
 from websearch_core.models import Document
 from websearch_core.reading.failures import too_large, unreadable
-from websearch_core.reading.kinds import HEAD_BYTES, Body, Kind, kind_of
+from websearch_core.reading.kinds import HEAD_BYTES, MAX_TEXT_BYTES, Body, Kind, kind_of
 from websearch_core.text.clean import clean, one_line
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 HEAVY_BYTES = 1_000_000
 _one_heavy_page = threading.Lock()  # A page's tree takes many times the page's size.
 _PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml"}
+_SAVE_AGAIN = "Save it again, once the whole page is showing."
 _OBSTACLES = {
     "script_shell": "it shows its content only by running JavaScript",
     "bot_wall": "it is a bot check in place of the page",
@@ -68,13 +69,15 @@ def read_file(path: Path) -> Document:
         raise unreadable(path, (error.strerror or "it cannot be opened").lower(), "Check the path.") from None
     parsed = _parse(body, path.resolve().as_uri(), threading.Event())
     if parsed.obstacle:
-        raise unreadable(path, parsed.obstacle, "Save it again from a browser, once the whole page is showing.")
+        raise unreadable(path, parsed.obstacle, _SAVE_AGAIN)
     return parsed.document
 
 
 def _saved_body(path: Path) -> Body:
     if path.is_dir():
         raise FetchError(f"{path} is a folder. Give the path of a saved page, PDF or text file.")
+    if path.suffix.lower() in {".mht", ".mhtml"}:
+        return _archived_page(path)
     content_type = "text/html" if path.suffix.lower() in _PAGE_SUFFIXES else ""
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
@@ -83,6 +86,20 @@ def _saved_body(path: Path) -> Body:
     if len(data) > kind.max_bytes:
         raise too_large(path, kind.max_bytes)
     return Body(kind, content_type, data)
+
+
+def _archived_page(path: Path) -> Body:
+    """The page in what browsers save as "Webpage, Single File". It comes before its images and styles."""
+    import email
+
+    with path.open("rb") as file:
+        start = file.read(MAX_TEXT_BYTES)
+    parts = [part for part in email.message_from_bytes(start).walk() if not part.is_multipart()]
+    if not parts or parts[0].get_content_type() != "text/html":
+        raise unreadable(path, "it is not a browser's single-file page", _SAVE_AGAIN)
+    if len(parts) == 1 and len(start) == MAX_TEXT_BYTES:
+        raise too_large(path, MAX_TEXT_BYTES)
+    return Body(Kind.HTML, str(parts[0]["content-type"]), cast(bytes, parts[0].get_payload(decode=True)))
 
 
 def _parse(body: Body, url: str, abandoned: threading.Event) -> Parsed:

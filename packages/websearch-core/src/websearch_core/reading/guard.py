@@ -62,17 +62,19 @@ class Guard:
     def judge(self, host: str, addresses: Sequence[Address]) -> Reach:
         """The reach of a host that resolves to `addresses`. Raises PrivateAddressError."""
         host = host.removesuffix(".")
-        real = [each for each in map(_unwrapped, addresses) if literal_address(host) or not _within(each, _FAKE_IPS)]
-        private = [address for address in real if not _is_public(address)]
+        is_name = not literal_address(host)
+        is_local_name = is_name and _LOCAL_NAME.fullmatch(host)
+        real = [address for address in map(_unwrapped, addresses) if not (is_name and _within(address, _FAKE_IPS))]
+        private = [address for address in real if is_local_name or not _is_public(address)]
         if real and not private:
             return Reach.PUBLIC
         if any(host.endswith(name[1:]) if name[0] == "*" else host == name for name in self._names):
             return Reach.PRIVATE
-        if not real and not _LOCAL_NAME.fullmatch(host):
+        if not real and not is_local_name:
             return Reach.UNKNOWN
         if private and all(_within(address, self._networks) for address in private):
             return Reach.PRIVATE
-        what = "is a private address" if real else "is not the name of a public site"
+        what = "is a private name" if is_local_name else f"{'leads to' if is_name else 'is'} a private address"
         raise PrivateAddressError(
             f"{host} {what}, so it was not fetched. If it should be, the user can add it to {ALLOW_HOSTS.name}."
         )

@@ -13,7 +13,7 @@ MAX_TEXT_BYTES = 10_000_000
 MAX_PDF_BYTES = 50_000_000
 HEAD_BYTES = 1024
 
-_SIGNATURES = {
+_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
     (b"GIF87a", b"GIF89a"): "a GIF image",
@@ -23,7 +23,7 @@ _SIGNATURES = {
     b"bplist00": "a Safari web archive (save the page as Page Source)",
 }
 _MEDIA = re.compile(r"(image/(?!svg)|audio/|video/(?!mp2t|vnd\.dlna)|font/)[\w.+-]{1,20}")  # .ts passes for video.
-_PAGE_START = re.compile(r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+_PAGE_START = re.compile(r"(?is)(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)[\s>]")
 _JSON_START = re.compile(r'[\s\[]*(?:\{\s*"|\[\s*")')
 
 

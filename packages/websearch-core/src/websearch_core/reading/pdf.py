@@ -8,6 +8,7 @@ import pypdfium2  # type: ignore[import-untyped]
 
 from websearch_core.models import Document
 from websearch_core.reading.failures import unreadable
+from websearch_core.reading.sections import joined
 from websearch_core.text.clean import clean, one_line
 
 MAX_CHARS = 10_000_000
@@ -27,14 +28,10 @@ def read_pdf(data: bytes, url: str, abandoned: threading.Event) -> Document:
         raise unreadable(where, "the PDF is damaged or incomplete", "Look for another copy.") from None
     if not any(pages):
         raise unreadable(where, "the PDF has no text, so it is probably scanned", "Run OCR on it, or find a text copy.")
-    sections, anchors, offset = [], {}, 0
-    for number, text in enumerate(pages, 1):
-        sections.append(f"## Page {number}\n\n{text}".rstrip())
-        anchors[f"page={number}"] = offset
-        offset += len(sections[-1]) + 2
+    markdown, anchors = joined((f"page={n}", f"## Page {n}\n\n{text}") for n, text in enumerate(pages, 1))
     blank = pages.count("")
     notes = [f"No text on {blank} of {len(pages)} pages: they are blank or scanned."] if blank else []
-    return Document(url, title, "\n\n".join(sections), anchors=anchors, notes=notes)
+    return Document(url, title, markdown, anchors=anchors, notes=notes)
 
 
 def _title_and_pages(data: bytes, where: str, abandoned: threading.Event) -> tuple[str, list[str]]:

@@ -1,6 +1,5 @@
 """Reading through a third party, and which URLs one may be told."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
@@ -9,30 +8,26 @@ import httpx
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import Fault, ProviderError
 from websearch_core.models import Document
-from websearch_core.provider import Can
 from websearch_core.reading.guard import Reach
 from websearch_core.reading.kinds import MAX_TEXT_BYTES
 from websearch_core.reading.urls import has_credentials, has_token, web_url, without_secrets
-from websearch_core.roster import Roster, Route
-from websearch_core.routing import plan
-from websearch_core.routing.outcome import Outcome
-from websearch_core.routing.router import Router
+from websearch_core.roster import Route
 from websearch_core.text.clean import clean, one_line
 from websearch_core.text.dates import iso_date
 
 _LONGEST_WALL = 3000
 
 
-def why_withheld(url: httpx.URL, reach: Reach, *, found: bool, insisted: bool) -> str | None:
+def why_withheld(url: httpx.URL, reach: Reach, *, no_secret: bool) -> str | None:
     """Why no remote reader may be told `url`, or None if one may.
 
-    `found` means that a search returned the URL, and `insisted` that the caller asked for a remote reader.
+    `no_secret` means that a search returned the URL, or that the caller asked for a remote reader.
     """
     if reach is Reach.PRIVATE:
         return "A private host is never sent to a remote reader. Open the page in a browser."
     if url.userinfo:
         return "A URL with a login is never sent to a remote reader. If the page is public, leave the login out."
-    if found or insisted:
+    if no_secret:
         return None
     if has_credentials(url) or has_token(url):
         doubt = "the URL may hold a secret"
@@ -43,21 +38,12 @@ def why_withheld(url: httpx.URL, reach: Reach, *, found: bool, insisted: bool) -
     return f'No remote reader was asked, since {doubt}. If a third party may see it, repeat with reader="remote".'
 
 
-async def read_remotely(
-    roster: Roster, router: Router, names: Sequence[str], url: httpx.URL, *, live: bool, deadline: float
-) -> Outcome[Document]:
-    """Ask the readers called `names`, in order, until one gives the page."""
-
-    async def ask(route: Route) -> Document:
-        return await in_thread(vetted, await route.provider.read(str(url), live=live), url, route.spec.name)
-
-    specs = [roster.specs[name] for name in names]
-    groups = plan.groups(roster, specs, Can.READ, rotate=False, as_listed=roster.is_listed(Can.READ))
-    return await router.ask(groups, ask, deadline)
+async def read_through(route: Route, *, url: httpx.URL, live: bool) -> Document:
+    """What a provider makes of `url`, cleaned and capped. Raises ProviderError if that is not the page."""
+    return await in_thread(_vetted, await route.provider.read(str(url), live=live), url, route.spec.name)
 
 
-def vetted(document: Document, url: httpx.URL, reader: str) -> Document:
-    """What another reader made of `url`, cleaned and capped. Raises ProviderError if it is not the page."""
+def _vetted(document: Document, url: httpx.URL, reader: str) -> Document:
     title, markdown = one_line(document.title), clean(document.markdown[:MAX_TEXT_BYTES])
     if not markdown.strip():
         raise ProviderError(Fault.BAD_PAGE, "found no text")

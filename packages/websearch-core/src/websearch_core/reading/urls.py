@@ -16,7 +16,7 @@ Address = IPv4Address | IPv6Address
 
 _WRAPPED = re.compile(r"""[<"'`“‘「]\s*(.*?)\s*[>"'`”’」]|\[[^\]]*\]\((.*)\)""", re.DOTALL)
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # Not a host with its port.
-_PARTS = re.compile(r"(https?):[/\\]*([^/?#]*@)?(\[[^\]]*\]|[^/\\?#:]*)(:\d*)?([/\\?][^#]*)?(?:#.*)?", re.IGNORECASE)
+_PARTS = re.compile(r"(https?):[/\\]*([^/\\?#]*@)?(\[[^\]]*\]|[^/\\?#:]*)(:\d*)?([/\\?][^#]*)?(?:#.*)?", re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(
     r"([?&;](?:[\w.-]{0,40}(?:token|secret|passw(?:or)?d|signature|credential|(?:api|access)[_-]?key|sessionid)"
     r"|sig|pwd|auth|jwt|(?:key|code)(?==[^&;]{16}))=)[^&;]+",
@@ -31,15 +31,20 @@ def typed_url(text: str) -> httpx.URL:
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[1] or wrapped[2] or ""
     scheme = _SCHEME.match(text)
-    if not scheme and re.match(r"//|[^\s/\\.~]", text):
-        text = f"https://{text.removeprefix('//')}"
-    elif not scheme or scheme[1].lower() not in {"http", "https"}:
+    if scheme and scheme[1].lower() not in {"http", "https"}:
         raise UsageError("url must start with http:// or https://. Only the command line reads a saved file.")
-    if not (url := web_url(text)):
-        raise UsageError("url is malformed. Give a page's full address, such as https://example.org/page.")
-    # What is typed without a scheme for this machine, or for an address, is seldom served over TLS.
-    plain = not scheme and url.port not in {None, 443, 8443}
-    return url.copy_with(scheme="http") if plain or (not scheme and url.raw_host == b"localhost") else url
+    url = web_url(text) if scheme else _with_scheme(text.removeprefix("//"))
+    if not url:
+        raise UsageError("url is not a web address. Give a page's full address, such as https://example.org/page.")
+    return url
+
+
+def _with_scheme(text: str) -> httpx.URL | None:
+    if not re.match(r"localhost\b|\[|[^/?#]+[.。:]", text, re.IGNORECASE) or not (url := web_url(f"https://{text}")):
+        return None
+    # A development server seldom has a certificate.
+    is_plain = url.host == "localhost" or literal_address(url.host) or url.port not in {None, 8443}
+    return web_url(f"http://{text}") if is_plain else url
 
 
 def web_url(text: str) -> httpx.URL | None:
@@ -52,8 +57,9 @@ def web_url(text: str) -> httpx.URL | None:
         host = f"[{address}]" if address.version == 6 else str(address)
     elif not re.fullmatch(r"(?:[^\x00-,./:-@\[-^`{-\x7f]{1,63}(?:\.|$))+", host):
         return None
+    path = rest if rest.startswith("/") else "/" + rest.removeprefix("\\")
     with suppress(httpx.InvalidURL, ValueError):
-        url = httpx.URL(f"{scheme.lower()}://{login}{host}{port}{'' if rest[:1] == '/' else '/'}{rest.lstrip(chr(92))}")
+        url = httpx.URL(f"{scheme.lower()}://{login}{host}{port}{path}")
         if url.host and (url.port is None or 0 < url.port < 65536):
             return url
     return None
@@ -64,6 +70,10 @@ def linked_url(base: httpx.URL, link: str) -> httpx.URL | None:
     with suppress(httpx.InvalidURL, ValueError):
         return web_url(link.strip()) or web_url(str(base.join(link.strip())))
     return None
+
+
+def same_origin(one: httpx.URL, other: httpx.URL) -> bool:
+    return (one.scheme, one.netloc) == (other.scheme, other.netloc)
 
 
 def literal_address(host: str) -> Address | None:

@@ -1,0 +1,1 @@
+from tests.support.reading import connect, dns, web  # noqa: F401
