@@ -33,12 +33,13 @@ class Brave(Provider):
     storable = False  # Its terms allow storing results only on special plans.
 
     def adapt(self, request: SearchRequest) -> SearchRequest:
-        return fitted(request if _language(request) else replace(request, lang=None), max_chars=400, max_words=50)
+        request = request if _language(request) else replace(request, lang=None)
+        return fitted(request, max_chars=400, max_words=50, written=_query)
 
     async def search(self, request: SearchRequest) -> list[SearchResult]:
         news = request.topic == "news"
         fields = {
-            "q": with_site_operators(request),
+            "q": _query(request),
             "count": min(request.count, _MOST_RESULTS),
             "freshness": request.time_range and f"p{request.time_range[0]}",
             "country": request.country and (request.country if request.country in _COUNTRIES.split() else "ALL"),
@@ -58,6 +59,11 @@ class Brave(Provider):
         if at(body, "type") == "search" and "web" not in body:
             return []
         return results(at(body, "results") if news else at(body, "web", "results"), _row)
+
+
+def _query(request: SearchRequest) -> str:
+    excluded = "".join(f" NOT site:{domain}" for domain in request.exclude_domains)
+    return with_site_operators(replace(request, exclude_domains=())) + excluded
 
 
 def _language(request: SearchRequest) -> str | None:

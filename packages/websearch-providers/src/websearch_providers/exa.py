@@ -12,7 +12,6 @@ from websearch_core.text.language import detect_language
 from websearch_providers.common.queries import WHOLE_PAGE_CHARS, given
 from websearch_providers.common.replies import Json, at, document, failure, page_failure, parsed, results, text_at
 
-_UNSTATED_WAIT_S = 60
 # The keyless tools answer in prose, with pages' text unescaped. Only a whole header after a separator starts a row.
 _SEPARATOR = re.compile(r"\n\n---\n\n(?=Title: .*\nURL: \S+\nPublished: .*\nAuthor: )")
 _ROW = re.compile(
@@ -101,14 +100,14 @@ class KeylessExa(Exa):
             if "text/event-stream" not in stream.headers.get("content-type", ""):
                 return (await stream.read()).json()
             messages = [parsed(event) async for event in stream.events()]
-        return next((message for message in messages if at(message, "id") == call["id"]), None)
+        return next((message for message in messages if not at(message, "method")), None)  # Skip notifications.
 
 
 def _tool_failure(text: str) -> ProviderError:
     if text.startswith("Error fetching URL"):
         return page_failure(404 if text.endswith("CRAWL_NOT_FOUND") else None)
     if re.search(r"rate limit|error \(429\)", text, re.IGNORECASE):
-        return ProviderError(Fault.RATE_LIMIT, retry_after=_UNSTATED_WAIT_S)
+        return ProviderError(Fault.RATE_LIMIT)
     return ProviderError(Fault.BAD_REQUEST if re.search(r"error \((400|403|422)\)", text) else Fault.OUTAGE)
 
 

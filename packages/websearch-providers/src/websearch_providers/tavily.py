@@ -1,5 +1,6 @@
 """Tavily: search and page reading, with a key or on its keyless tier."""
 
+from dataclasses import replace
 from typing import Any
 
 from websearch_core import Document, Fault, Provider, ProviderError, SearchRequest, SearchResult
@@ -30,6 +31,10 @@ class Tavily(Provider):
         super().__init__(context, key)
         self.per_second = None if key else _FREE_PLAN_PER_SECOND  # The keyless tier's rate is not published.
 
+    def adapt(self, request: SearchRequest) -> SearchRequest | None:
+        takes_country = request.topic == "general" and request.country in _COUNTRIES
+        return super().adapt(request if takes_country else replace(request, country=None))
+
     async def search(self, request: SearchRequest) -> list[SearchResult]:
         fields = {
             "query": request.query,
@@ -41,7 +46,7 @@ class Tavily(Provider):
             "exclude_domains": request.exclude_domains,
             "include_published_date": True,
             "language": request.lang,
-            "country": _COUNTRIES.get(request.country or "") if request.topic == "general" else None,
+            "country": _COUNTRIES.get(request.country or ""),
         }
         return results(at(await self._call("search", given(fields)), "results"), _row)
 

@@ -13,7 +13,7 @@ from websearch_core.provider import DAYS_IN, Context
 from websearch_core.search.domains import passes_filters, with_site_operators
 from websearch_core.settings import CA_FILE, TIMEOUT_S
 from websearch_providers.common.paging import paged
-from websearch_providers.common.queries import fitted
+from websearch_providers.common.queries import fitted, without_commands
 from websearch_providers.ddgs.regions import NO_REGION, duckduckgo_region, standard_region
 from websearch_providers.ddgs.scraper import EngineClass, Scraper
 from websearch_providers.specs import DDGS_PROXY, FREE_BACKENDS, FREE_SEARCH_RETRIES
@@ -27,7 +27,7 @@ _BY_TIME = {
     **dict.fromkeys(("duckduckgo-news", "yahoo-news"), tuple(DAYS_IN)),
     "bing-news": ("week", "month"),  # Its "day" is an hour, and its "year" a month.
 }
-_MAX_QUERY_CHARS = 499  # DuckDuckGo's limit.
+_MAX_QUERY_CHARS = 480  # DuckDuckGo takes 499, and quotes may be added.
 _MAX_TITLE_CHARS = 255
 _REQUEST_TIMEOUT_S = 10.0  # A request cannot be cancelled, so this is how long an abandoned one holds its thread.
 
@@ -70,6 +70,8 @@ class Engine(Provider):
 
     async def search(self, request: SearchRequest) -> list[SearchResult]:
         query = request.query if self.tier is Tier.FILL_IN else with_site_operators(request)
+        if self._code.name == "duckduckgo":
+            query = without_commands(query)
         timelimit = request.time_range[0] if request.time_range else None
         return await paged(partial(self._page, query, self._region(request), timelimit), request.count)
 
