@@ -15,7 +15,7 @@ from websearch_mcp.toolsets import TOOLSETS
         ("", Flags()),
         ("serve", Flags()),
         ("serve --toolset Balanced --framing=content-length", Flags(toolset="balanced", framing="content-length")),
-        ("--http --host ::1 --port 0", Flags(http=True, host="::1", port=0)),
+        ("--http --host [::1] --port 0", Flags(http=True, host="::1", port=0)),
         ("--http --public-host a.test --public-host b.test", Flags(http=True, public_host=["a.test", "b.test"])),
     ],
 )
@@ -35,6 +35,7 @@ def test_unknown_flags_are_named_without_their_values_and_ignored(caplog):
         ("--framing xml", "content-length"),
         ("--http --port 70000", "0 to 65535"),
         ("--env-file ~nobody-at-all/.env", "a file that exists"),
+        ("--http --public-host a.test:443", "no scheme or port"),
         ("--port 9000", "need --http"),
         ("--http --framing content-length", "for stdio"),
         ("search tides", "websearch --help"),

@@ -79,10 +79,9 @@ def test_it_is_never_open_to_other_machines_without_a_token(server, host, public
         http.serve(server, host, 0, public_hosts, None)
 
 
-@pytest.mark.parametrize("host", ["", "nowhere.test"])
-def test_a_host_that_is_no_address_is_bad_usage(server, host):
+def test_a_host_that_is_no_address_is_bad_usage(server):
     with pytest.raises(UsageError, match="--host must be"):
-        http.serve(server, host, 0, [], None)
+        http.serve(server, "nowhere.test", 0, [], None)
 
 
 def test_a_port_in_use_is_named(server):

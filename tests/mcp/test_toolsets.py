@@ -1,8 +1,11 @@
+import asyncio
 import json
+import threading
 from dataclasses import replace
 
 import pytest
 
+from tests.support.deepseek import TIDES, FakeDeepSeek, Turn
 from websearch_core import Answer, Can, Document, Provider, SearchResult, Spec
 from websearch_core.answers.models import Citation, Health, Segment, Source, Usage
 from websearch_core.roster import installed_specs
@@ -92,7 +95,7 @@ async def test_deepseek_keeps_what_went_wrong(connect):
     async with connect(answerer(flawed), toolset="deepseek") as client:
         answer = await ask(client, "web_search_deep", query="Why tides?")
 
-    assert answer["notes"] == ["One sub-query failed.", "[1]: No search returned it.", "[1]: 9 is not on the page."]
+    assert answer["notes"] == ["[1] No search returned it.", "[1] 9 is not on the page.", "One sub-query failed."]
     assert answer["segments"] == [
         {"sub_query": "moon", "answer": "It pulls [1].", "sources": [URL]},
         {"sub_query": "sun", "answer": "", "sources": [], "error": "Rate limited."},
@@ -123,3 +126,33 @@ async def test_deepseek_without_a_key_says_which_to_set(connect):
 
     assert reply.is_error
     assert "DEEPSEEK_API_KEY" in reply.content[0].text
+
+
+async def test_only_the_default_toolset_returns_before_an_answer_is_finished(connect, serve, monkeypatch):
+    monkeypatch.setattr("websearch_core.tools.ANSWER_PATIENCE_S", 0.001)
+    gate = threading.Event()
+    settings = FakeDeepSeek(serve, search=Turn(gate=gate)).settings
+
+    async with connect(*installed_specs(), toolset="deepseek", settings=settings) as patient:
+        waiting = asyncio.create_task(ask(patient, "web_search", query="Why tides?"))
+        async with connect(*installed_specs(), settings=settings) as hasty:
+            early = await hasty.call_tool("web_answer", {"query": "Why tides?"})
+        gate.set()
+        assert TIDES in (await waiting)["answer"]
+
+    assert "Unfinished" in early.content[0].text
+
+
+async def test_cancelling_an_answer_hangs_up_on_the_model(connect, serve):
+    deepseek = FakeDeepSeek(serve, search=Turn(gate=threading.Event()))
+    searching = asyncio.Event()
+
+    async def hear(_, __, step):
+        if "Searching" in step:
+            searching.set()
+
+    async with connect(*installed_specs(), settings=deepseek.settings) as client:
+        call = asyncio.create_task(client.call_tool("web_answer", {"query": "Why tides?"}, progress_callback=hear))
+        await searching.wait()
+        call.cancel()
+        assert await asyncio.to_thread(deepseek.server.abandoned.wait, 30)

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ def parse_flags(argv: Sequence[str]) -> Flags:
     parser = _parser()
     words = list(argv[1:] if argv and argv[0] == "serve" else argv)
     if words and not words[0].startswith("-"):
-        parser.error(f"this command only serves MCP; for {words[0]!r}, see `websearch --help`")
+        parser.error("this command only serves MCP; for search, fetch and the other commands, see `websearch --help`")
     flags, unknown = parser.parse_known_args(words, Flags())
     if flags.http and flags.framing != Flags.framing:
         parser.error("--framing is for stdio, so it cannot go with --http")
@@ -59,9 +60,10 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("streamable HTTP").add_argument
     add("--http", action="store_true", help="serve at http://HOST:PORT/mcp")
-    add("--host", help=f"address to listen on (default: {Flags.host}); off loopback, {HTTP_TOKEN.name} must be set")
+    host = _checked(_host)
+    add("--host", type=host, help=f"where to listen (default: {Flags.host}); off loopback, set {HTTP_TOKEN.name}")
     add("--port", type=_checked(whole_number(0, 65535)), help=f"0 picks a free one (default: {Flags.port})")
-    add("--public-host", action="append", metavar="NAME", help="another name or address that clients use; repeatable")
+    add("--public-host", type=host, action="append", metavar="NAME", help="another name that clients use; repeatable")
     return parser
 
 
@@ -69,6 +71,12 @@ def _file(text: str) -> Path:
     if os.path.isfile(path := os.path.expanduser(text)):  # noqa: PTH111, PTH113  # Path's methods can raise.
         return Path(path)
     raise ValueError("a file that exists")
+
+
+def _host(text: str) -> str:
+    if re.fullmatch(r"[\w.-]+|\[?\w*:\w*:[\w:.]*\]?", text, re.ASCII):
+        return text.strip("[]")
+    raise ValueError("a name or an address, with no scheme or port")
 
 
 def _checked(parse: Callable[[str], T]) -> Callable[[str], T]:

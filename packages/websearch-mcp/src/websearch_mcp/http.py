@@ -69,7 +69,7 @@ class _SharedSecret:
 def _resolve(host: str) -> tuple[socket.AddressFamily, ipaddress.IPv4Address | ipaddress.IPv6Address]:
     try:
         # IPv4 first: where localhost has both kinds of address, that is the one that every client tries.
-        family, *_, address = min(socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM))
+        family, *_, address = min(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
     except (OSError, UnicodeError):
         raise UsageError(f"--host must be a name or an address of this machine, not {host!r}.") from None
     return family, ipaddress.ip_address(address[0])
@@ -77,14 +77,17 @@ def _resolve(host: str) -> tuple[socket.AddressFamily, ipaddress.IPv4Address | i
 
 def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((address, port), family=family)
+        listener = socket.create_server((address, port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise WebsearchError(f"Port {port} is in use. Stop what holds it, or choose another with --port.") from None
         cause = os.strerror(error.errno or 0)
         raise WebsearchError(f"Cannot listen on {address} port {port}: {cause}. Check --host and --port.") from None
+    # Connections inherit this. Without it, each streamed reply waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _bracketed(name: str) -> str:
     """`name` as it stands in a URL."""
-    return f"[{name.strip('[]')}]" if ":" in name else name
+    return f"[{name}]" if ":" in name else name

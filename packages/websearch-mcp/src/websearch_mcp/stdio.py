@@ -9,10 +9,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any, BinaryIO, cast
 
 from mcp.server import Server
@@ -39,8 +38,7 @@ class Wire:
 
     async def __aiter__(self) -> AsyncIterator[str]:
         messages: asyncio.Queue[bytes | None] = asyncio.Queue()
-        deliver = partial(asyncio.get_running_loop().call_soon_threadsafe, messages.put_nowait)
-        threading.Thread(target=self._listen, args=[deliver], daemon=True).start()
+        threading.Thread(target=self._listen, args=(asyncio.get_running_loop(), messages), daemon=True).start()
         while (message := await messages.get()) is not None:
             yield message.decode(errors="replace")
 
@@ -50,15 +48,15 @@ class Wire:
     async def flush(self) -> None:
         """Nothing to wait for: the writer sends at once, and Python lets it finish before exiting."""
 
-    def _listen(self, deliver: Callable[[bytes | None], object]) -> None:
+    def _listen(self, loop: asyncio.AbstractEventLoop, messages: asyncio.Queue[bytes | None]) -> None:
         try:
             with suppress(OSError):  # A client that dies ends the input like one that closes it.
                 while (message := self._framing.read(self._incoming)) is not None:
-                    deliver(message)
+                    loop.call_soon_threadsafe(messages.put_nowait, message)
         except FramingError as error:
             logger.error("%s", error)
             self.exit_status = 1
-        deliver(None)
+        loop.call_soon_threadsafe(messages.put_nowait, None)
         # At exit Python waits for any hung name look-up or plugin, and would outlive the client.
         time.sleep(EXIT_GRACE_S)
         os._exit(self.exit_status)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from websearch_core import arguments as args
 from websearch_core.answers.models import Answer, Health, Segment
+from websearch_core.render.answer import warnings_of
 from websearch_core.tools import Operation
 from websearch_mcp.toolsets.reply import json_reply, with_extras
 
@@ -20,20 +21,12 @@ def _answer_json(answer: Answer) -> str:
         shape["mode"] = "fast"
     elif answer.depth == "deep":
         shape |= {"sub_queries": answer.sub_queries, "segments": [_segment(part) for part in answer.segments]}
-    return json_reply(shape, notes=_notes(answer))
+    return json_reply(shape, notes=[*warnings_of(answer), *answer.notes])
 
 
 def _segment(segment: Segment) -> dict[str, object]:
     urls = [source.url for source in segment.sources]
     return with_extras({"sub_query": segment.query, "answer": segment.text, "sources": urls}, error=segment.error)
-
-
-def _notes(answer: Answer) -> list[str]:
-    return [
-        *answer.notes,
-        *(f"[{source.number}]: {warning}" for source in answer.sources for warning in source.warnings),
-        *(f"[{citation.source}]: {warning}" for citation in answer.citations for warning in citation.warnings),
-    ]
 
 
 def _health_json(health: Health) -> str:
