@@ -72,10 +72,10 @@ async def test_part_of_a_page_comes_with_a_note(route, web, label, reply, words)
 
 
 @pytest.mark.parametrize("published_at", ["2026-03-09T07:30:00Z", 1773041400])
-async def test_the_final_url_and_date_are_kept(route, web, published_at):
+async def test_the_final_url_and_date_are_kept_and_a_heading_serves_as_title(route, web, published_at):
     web.scripts["keenable"] = {"url": "https://harbour.example/new", "content": PAGE, "published_at": published_at}
     page = await route("keenable").read(URL, live=False)
-    assert (page.url, page.published_at) == ("https://harbour.example/new", "2026-03-09")
+    assert (page.url, page.published_at, page.title) == ("https://harbour.example/new", "2026-03-09", "Tide tables")
 
 
 @pytest.mark.parametrize(

@@ -51,12 +51,12 @@ class Exa(Provider):
         return results(at(await self._call("search", fields), "results"), _row)
 
     async def read(self, url: str, *, live: bool) -> Document:
-        body = await self._call("contents", {"urls": [url], "text": True, "maxAgeHours": 0 if live else None})
+        fields = {"urls": [url], "text": {"maxCharacters": WHOLE_PAGE_CHARS}, "maxAgeHours": 0 if live else None}
+        body = await self._call("contents", fields)
         status = at(body, "statuses", 0)
         if at(status, "status") == "error":
             raise page_failure(at(status, "error", "httpStatusCode"))
-        stored = live and at(status, "source") == "cached"
-        return document(url, at(body, "results", 0), text="text", date="publishedDate", stored=stored)
+        return _document(url, at(body, "results", 0), stored=live and at(status, "source") == "cached")
 
     async def _call(self, job: str, fields: Json) -> Any:
         reply = await self.http.post(f"https://api.exa.ai/{job}", headers={"x-api-key": self.key}, json=given(fields))
@@ -79,9 +79,7 @@ class KeylessExa(Exa):
 
     async def read(self, url: str, *, live: bool) -> Document:
         text = await self._use_tool("web_fetch_exa", {"urls": [url], "maxCharacters": WHOLE_PAGE_CHARS})
-        page = _fields(_PAGE.match(text))
-        cut = len(text_at(page, "text")) >= WHOLE_PAGE_CHARS
-        return document(url, page, text="text", date="publishedDate", cut=cut, stored=live)
+        return _document(url, _fields(_PAGE.match(text)), stored=live)
 
     async def _use_tool(self, name: str, arguments: Json) -> str:
         message = await self._send(
@@ -113,6 +111,11 @@ def _tool_failure(text: str) -> ProviderError:
 
 def _fields(found: re.Match[str] | None) -> Json:
     return {name: value for name, value in found.groupdict().items() if value != "N/A"} if found else {}
+
+
+def _document(url: str, page: object, *, stored: bool) -> Document:
+    cut = len(text_at(page, "text")) > 0.99 * WHOLE_PAGE_CHARS  # It does not say when it cuts.
+    return document(url, page, text="text", date="publishedDate", cut=cut, stored=stored)
 
 
 def _row(item: Json) -> SearchResult:

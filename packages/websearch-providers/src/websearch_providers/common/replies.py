@@ -1,6 +1,7 @@
 """Reading JSON that may not have the shape that its service documents."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -57,10 +58,8 @@ def document(url: str, page: object, *, text: str, date: str = "", cut: bool = F
     notes = [f"The remote reader gave only the first {len(markdown):,} characters of this page."] if cut else []
     if stored:
         notes.append("The remote reader may have given its stored copy, not the live page.")
-    final_url = text_at(page, "url")
-    if not final_url.startswith(("http://", "https://")):
-        final_url = url
-    return Document(final_url, text_at(page, "title"), markdown, iso_date(at(page, date)), notes=notes)
+    title = text_at(page, "title") or text_at(re.match("# (.+)", markdown), 1)
+    return Document(text_at(page, "url") or url, title, markdown, iso_date(at(page, date)), notes=notes)
 
 
 def page_failure(status: object = None) -> ProviderError:
