@@ -1,13 +1,16 @@
 import asyncio
 import quopri
+import sys
 import threading
+from concurrent.futures import CancelledError
 
 import pytest
 
 from tests.support.reading import PROSE, SHELL, WALL, article, pdf, typed
 from tests.support.server import Response
 from websearch_core.errors import FetchError
-from websearch_core.reading import formats, html
+from websearch_core.reading import html
+from websearch_core.reading.pdf import read_pdf
 
 pytestmark = pytest.mark.anyio
 
@@ -76,13 +79,34 @@ async def test_a_pdf_has_page_marks(fetch, content_type):
     assert page.notes == ["No text on 1 of 3 pages: they are blank or scanned."]
 
 
+async def test_a_word_broken_across_lines_is_mended(fetch):
+    page = await fetch(pdf("A well-known mea-\nsure is well-\nknown."), "application/pdf")
+    assert page.markdown.endswith("A well-known measure is well-known.")
+
+
 async def test_a_fragment_names_a_page_of_a_pdf(fetch):
     assert (await fetch(pdf("High", "Low"), "application/pdf", "#page=2")).markdown == "## Page 2\n\nLow"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+async def test_a_small_pdf_that_would_fill_the_memory_is_refused(fetch, monkeypatch):
+    monkeypatch.setattr("websearch_core.reading.pdf.MAX_MEMORY", 60_000_000)
+    drawing = pdf("High) Tj ET " + "0 0 m 1 1 l S " * 400_000 + "BT (water")
+    with pytest.raises(FetchError, match="MB of memory"):
+        await fetch(drawing, "application/pdf")
+    assert (await fetch(pdf("Low"), "application/pdf")).markdown.endswith("Low")
+
+
+def test_an_abandoned_pdf_is_not_read_to_its_end():
+    abandoned = threading.Event()
+    abandoned.set()
+    with pytest.raises(CancelledError):
+        read_pdf(pdf("High"), "https://site.example/", abandoned)
+
+
 async def test_pdfs_can_be_read_at_once(fetch):
-    pages = await asyncio.gather(*(fetch(pdf(*[f"Tide {n}"] * 30), "application/pdf") for n in range(6)))
-    assert [page.markdown.count(f"Tide {n}") for n, page in enumerate(pages)] == [30] * 6
+    pages = await asyncio.gather(*(fetch(pdf(*[f"Tide {n}"] * 30), "application/pdf") for n in range(4)))
+    assert [page.markdown.count(f"Tide {n}") for n, page in enumerate(pages)] == [30] * 4
 
 
 @pytest.mark.parametrize(
@@ -114,8 +138,7 @@ async def test_heavy_pages_take_turns_and_light_ones_pass_them(fetch, monkeypatc
         return extract(text, url)
 
     monkeypatch.setattr(html, "extract", held_up)
-    monkeypatch.setattr(formats, "HEAVY_BYTES", 1000)
-    heavy = asyncio.gather(*(fetch(article(head=f"<!-- {'heavy' * 300} -->"), "text/html") for _ in range(3)))
+    heavy = asyncio.gather(*(fetch(article(head=f"<!-- {'heavy' * 60_000} -->"), "text/html") for _ in range(3)))
     assert await asyncio.to_thread(entered.acquire, timeout=10)
     assert (await fetch(article(), "text/html")).markdown == PROSE
     alone = not entered.acquire(blocking=False)

@@ -1,8 +1,9 @@
 """From a body of any readable kind, downloaded or saved, to a document."""
 
+import math
 import re
 import threading
-from contextlib import nullcontext
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -19,8 +20,9 @@ from websearch_core.text.clean import clean, one_line
 if TYPE_CHECKING:
     from websearch_core.reading.html import Extracted
 
-HEAVY_BYTES = 1_000_000
-_one_heavy_page = threading.Lock()  # A page's tree takes many times the page's size.
+# A page's tree takes many times the page's size, so pages up to each size take turns in a lane of their own.
+_LANES = {250_000: threading.Semaphore(4), 1_500_000: threading.Semaphore(1), math.inf: threading.Semaphore(1)}
+_PDF_LANE = threading.Semaphore(3)
 _PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml"}
 _SAVE_AGAIN = "Save it again, once the whole page is showing."
 _OBSTACLES = {
@@ -48,11 +50,12 @@ class Parsed:
 async def parse_aside(body: Body, url: str) -> Parsed:
     """Parse `body` off the event loop. Heavy pages take turns; light ones do not wait for them."""
     abandoned = threading.Event()
+    lane = next(lane for size, lane in _LANES.items() if len(body.data) <= size)
 
     def work() -> Parsed:
-        with _one_heavy_page if body.kind is Kind.HTML and len(body.data) > HEAVY_BYTES else nullcontext():
+        with _PDF_LANE if body.kind is Kind.PDF else lane:
             if abandoned.is_set():
-                raise TimeoutError
+                raise CancelledError
             return _parse(body, url, abandoned)
 
     try:

@@ -8,6 +8,7 @@ import httpx
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import Fault, ProviderError
 from websearch_core.models import Document
+from websearch_core.provider import Can, Spec
 from websearch_core.reading.guard import Reach
 from websearch_core.reading.kinds import MAX_TEXT_BYTES
 from websearch_core.reading.urls import has_credentials, has_token, web_url, without_secrets
@@ -24,7 +25,7 @@ def why_withheld(url: httpx.URL, reach: Reach, *, no_secret: bool) -> str | None
     `no_secret` means that a search returned the URL, or that the caller asked for a remote reader.
     """
     if reach is Reach.PRIVATE:
-        return "A private host is never sent to a remote reader. Open the page in a browser."
+        return "A private host is never sent to a remote reader: only the local reader or a browser can open it."
     if url.userinfo:
         return "A URL with a login is never sent to a remote reader. If the page is public, leave the login out."
     if no_secret:
@@ -40,14 +41,14 @@ def why_withheld(url: httpx.URL, reach: Reach, *, no_secret: bool) -> str | None
 
 async def read_through(route: Route, *, url: httpx.URL, live: bool) -> Document:
     """What a provider makes of `url`, cleaned and capped. Raises ProviderError if that is not the page."""
-    return await in_thread(_vetted, await route.provider.read(str(url), live=live), url, route.spec.name)
+    return await in_thread(_vetted, await route.provider.read(str(url), live=live), url, route.spec)
 
 
-def _vetted(document: Document, url: httpx.URL, reader: str) -> Document:
+def _vetted(document: Document, url: httpx.URL, reader: Spec) -> Document:
     title, markdown = one_line(document.title), clean(document.markdown[:MAX_TEXT_BYTES])
     if not markdown.strip():
         raise ProviderError(Fault.BAD_PAGE, "found no text")
-    if len(markdown) < _LONGEST_WALL and _is_obstacle(title, markdown):
+    if Can.READ in reader.can and len(markdown) < _LONGEST_WALL and _is_obstacle(title, markdown):
         raise ProviderError(Fault.BAD_PAGE, "got a bot check or a call for JavaScript in place of the page")
     cut = [f"Only the first {MAX_TEXT_BYTES:,} characters were kept."] * (len(document.markdown) > MAX_TEXT_BYTES)
     return replace(
@@ -56,7 +57,7 @@ def _vetted(document: Document, url: httpx.URL, reader: str) -> Document:
         title=title,
         markdown=markdown,
         published_at=iso_date(document.published_at),
-        reader=reader,
+        reader=reader.name,
         notes=[*document.notes, *cut],
     )
 

@@ -8,7 +8,6 @@ from typing import Any
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import Fault, ProviderError
 from websearch_core.models import Document
-from websearch_core.reading.html import to_markdown
 from websearch_core.reading.sections import joined
 from websearch_core.reading.sites import SiteReader
 from websearch_core.text.clean import one_line
@@ -68,6 +67,8 @@ class StackExchange(SiteReader):
 
 
 def _document(question: Any, answers: list[Any], comments: list[Any], notes: list[str]) -> Document:
+    from websearch_core.reading.html import to_markdown
+
     url, title = question["link"], unescape(question["title"])
     comments = sorted(comments, key=lambda comment: comment["creation_date"])
 
