@@ -1,9 +1,18 @@
 """From HTML to the page's main content and the facts about it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from websearch_core.text.clean import clean, one_line
+from websearch_core.reading.html import markdown
+from websearch_core.reading.html.cues import Page
+from websearch_core.reading.html.inline import InlineWriter
+from websearch_core.reading.html.metadata import Metadata
+from websearch_core.reading.html.model import Model, shipped_model
+from websearch_core.reading.html.obstacles import Obstacle, find_obstacle
+from websearch_core.reading.html.parsing import parse
+from websearch_core.reading.html.selection import select
+from websearch_core.reading.html.walk import lay_out
+
+_LONGEST_REDIRECT_NOTICE = 500
 
 
 @dataclass(frozen=True)
@@ -13,25 +22,41 @@ class Extracted:
     title: str
     markdown: str
     published_at: str | None = None
+    """The day of publication that the page declares, as YYYY-MM-DD."""
     anchors: dict[str, int] = field(default_factory=dict)
+    """For each element id or anchor name, the offset in `markdown` where its block starts."""
     markdown_url: str | None = None
+    """The page's own Markdown version, if it declares one."""
     llms_txt_url: str | None = None
     refresh_url: str | None = None
-    obstacle: Literal["script_shell", "bot_wall"] | None = None
+    """Where the page redirects to, if it does nothing else."""
+    obstacle: Obstacle | None = None
+    """Set when the page is a bot check or an empty shell for scripts, so `markdown` is not the content."""
 
 
 def extract(html: str | bytes, url: str = "") -> Extracted:
-    """The headings and paragraphs of `html` as Markdown."""
-    from selectolax.lexbor import LexborHTMLParser
-    from w3lib.encoding import html_to_unicode
+    """The main content of `html` as Markdown, with links made absolute from `url`. Uses no network.
 
-    tree = LexborHTMLParser(html if isinstance(html, str) else html_to_unicode(None, html)[1])
-    title = tree.css_first("title")
-    blocks = [
-        ("#" * int(node.tag[1]) + " " if node.tag and node.tag[0] == "h" else "") + one_line(node.text())
-        for node in tree.css("h1, h2, h3, h4, h5, h6, p, li, pre")
-    ]
-    shell = not blocks and tree.css_first("script") is not None
+    Raises `FetchError` when the page is past the limits of size or nesting.
+    """
+    return extract_with(shipped_model(), html, url)
+
+
+def extract_with(model: Model, html: str | bytes, url: str) -> Extracted:
+    """`extract` with a model of the caller's, as cross-validation needs."""
+    tree = parse(html)
+    declared = Metadata(tree, url)
+    page = Page(lay_out(tree), declared.full_title)
+    kept = select(page, model.probabilities(page)) if page.blocks else set()
+    text, anchors = markdown.write(page.blocks, kept, InlineWriter(url, declared.base))
+    refresh_url = declared.refresh_url() if page.size < _LONGEST_REDIRECT_NOTICE else None
     return Extracted(
-        one_line(title.text()) if title else "", clean("\n\n".join(blocks)), obstacle="script_shell" if shell else None
+        title=declared.title(page.blocks),
+        markdown=text,
+        published_at=declared.published_at,
+        anchors=anchors,
+        markdown_url=declared.markdown_url(),
+        llms_txt_url=declared.llms_txt_url(),
+        refresh_url=refresh_url,
+        obstacle=None if refresh_url else find_obstacle(tree, declared.full_title, page.blocks),
     )

@@ -1,0 +1,50 @@
+"""How likely each block is to be main content, from the trained weights."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from math import tanh
+from pathlib import Path
+from typing import Any, Self
+
+from websearch_core.reading.html.cues import CueModel, Page, Weights, page_odds
+from websearch_core.reading.html.features import Features, Row
+from websearch_core.reading.html.forest import Forest
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+@dataclass(frozen=True)
+class Model:
+    """The cue model, a guess at the kind of page, and the trees that weigh both in context."""
+
+    cues: CueModel
+    kinds: Mapping[str, Weights]
+    forest: Forest
+
+    @classmethod
+    def from_json(cls, weights: Mapping[str, Any]) -> Self:
+        """The model in `weights`, as the training script writes them."""
+        return cls(CueModel(**weights["cues"]), weights["kinds"], Forest(weights["trees"]))
+
+    def probabilities(self, page: Page) -> list[float]:
+        """The probability that each block of `page` is main content."""
+        features = Features(page, self.cues.odds(page))
+        odds = self.forest.odds(page_row(page, self.kinds, features), features.of_candidates())
+        probabilities = [0.0] * len(page.blocks)
+        for index, z in zip(features.candidates, odds, strict=True):
+            probabilities[index] = 0.5 + tanh(z / 2) / 2
+        return probabilities
+
+
+def page_row(page: Page, kinds: Mapping[str, Weights], features: Features) -> Row:
+    """The features that all of a page's blocks share."""
+    vocabulary = page.vocabulary()
+    return *(page_odds(weights, vocabulary) for weights in kinds.values()), *features.of_page()
+
+
+@cache
+def shipped_model() -> Model:
+    """The model that comes with the package."""
+    return Model.from_json(json.loads(WEIGHTS_FILE.read_bytes()))
