@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,2})")
 _VIETNAMESE = re.compile(r"(\d{1,2}) (?:thg|tháng) (\d{1,2}),? (?:năm )?(\d{4})", re.IGNORECASE)
+_EARLIEST_TIMESTAMP = 10**8  # Anything smaller is a placeholder, a year or a count.
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 
 
@@ -15,7 +16,7 @@ def iso_date(value: object) -> str | None:
     Takes Unix seconds, year-first forms (ISO 8601, Chinese, Japanese, Korean), Vietnamese, and English month names.
     """
     with suppress(ValueError, OverflowError, OSError):
-        if isinstance(value, int | float) and value > 0:
+        if isinstance(value, int | float) and value > _EARLIEST_TIMESTAMP:
             return datetime.fromtimestamp(value, UTC).date().isoformat()
         if isinstance(value, str) and (day := _written_day(value[:100])):
             return day.isoformat()
