@@ -92,12 +92,19 @@ async def test_a_failure_names_its_cause_and_is_not_cached(connect, serve, answe
 async def test_cookies_last_for_one_chain_and_stay_with_their_site(web):
     def handler(request):
         hops = {"/": redirect("/gate", **{"set-cookie": "pass=1"}), "/gate": redirect("https://other.example/page")}
-        return hops.get(request.path, article())
+        return hops.get(request.path, Response(article(), headers={"set-cookie": "later=1"}))
 
     client, server = web(handler)
     await client.fetch("site.example")
     await client.fetch("site.example/page")
     assert [request.headers["cookie"] for request in server.requests] == [None, "pass=1", None, None]
+
+
+async def test_a_redirect_with_raw_utf8_in_its_headers_is_followed(web):
+    raw = "页".encode().decode("latin-1")
+    moved = redirect(f"/{raw}", **{"set-cookie": f"city={raw}"})
+    client, _ = web(lambda request: moved if request.path == "/" else article())
+    assert (await client.fetch("site.example")).url == "https://site.example/%E9%A1%B5"
 
 
 async def test_a_login_goes_to_its_own_origin_and_appears_nowhere(web):
@@ -143,7 +150,7 @@ async def test_a_slow_page_holds_up_no_other_and_cancelling_closes_its_socket(co
 
 
 def bomb(start):
-    packed = gzip.compress(start + bytes(b" " * 60_000_000), compresslevel=6)
+    packed = gzip.compress(start + b" " * 60_000_000, compresslevel=6)
     return Response(packed, headers={"content-encoding": "gzip"})
 
 

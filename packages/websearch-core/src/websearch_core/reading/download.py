@@ -18,10 +18,10 @@ from websearch_core.reading.kinds import HEAD_BYTES, MAX_PDF_BYTES, Body, kind_o
 from websearch_core.reading.urls import has_credentials, linked_url, same_origin, shown, without_secrets
 
 MAX_REDIRECTS = 10
-LARGE_BYTES = 4_000_000
-_LARGE_AT_ONCE = 2
 _ADDRESSES_TRIED = 4
-CONNECT_S = 3.0  # For an address that is not the last to try.
+_CONNECT_S = 3.0  # For an address that is not the last to try.
+_LARGE_BYTES = 4_000_000
+_LARGE_AT_ONCE = 2
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
 _CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
@@ -104,7 +104,7 @@ class Visit:
         failure = NetworkError("the host name could not be resolved")
         addresses = await self.clear(url)
         for address in addresses:
-            connect_s = None if address == addresses[-1] else CONNECT_S
+            connect_s = None if address == addresses[-1] else _CONNECT_S
             sending = self._http.stream("GET", str(url), headers=request.headers, address=address, connect_s=connect_s)
             try:
                 stream = await connection.enter_async_context(sending)
@@ -113,8 +113,10 @@ class Visit:
                 continue
             if stream.status == 304 and conditions:
                 raise NotModified
-            if "set-cookie" in stream.headers:
-                self._cookies.extract_cookies(httpx.Response(200, headers=stream.headers, request=request))
+            # httpx cannot send back a cookie that is not ASCII.
+            cookies = filter(str.isascii, httpx.Headers(stream.headers).get_list("set-cookie"))
+            setting = httpx.Response(200, headers=[("set-cookie", cookie) for cookie in cookies], request=request)
+            self._cookies.extract_cookies(setting)
             return stream
         raise failure
 
@@ -122,28 +124,32 @@ class Visit:
         where, headers = shown(url), stream.headers
         if stream.status not in {200, 203}:
             raise bad_status(where, Reply(stream.status, headers, b""))
-        content_type = headers.get("content-type", "")
-        refuse_media(where, content_type)
-        chunks, data = stream.chunks(MAX_PDF_BYTES), io.BytesIO()
-        while data.tell() < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
-            data.write(chunk)
-        kind = kind_of(where, content_type, data.getvalue()[:HEAD_BYTES])
-        if int(headers.get("content-length", "0").partition(",")[0]) > kind.max_bytes:
-            raise too_large(where, kind.max_bytes)
-        is_large = False
-        try:
-            async for chunk in chunks:
-                if data.tell() + len(chunk) > kind.max_bytes:
-                    raise TooLargeError(kind.max_bytes)
-                if data.tell() > LARGE_BYTES and not is_large:
-                    is_large = True
-                    await held.enter_async_context(_room_for_large(asyncio.get_running_loop()))
-                data.write(chunk)
-        except TooLargeError:
-            raise too_large(where, kind.max_bytes) from None
+        body = await _read_body(where, stream, held)
         asked = {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers and headers[name].isascii()}
         self.validators = Validators(without_secrets(url), asked)
-        return Body(kind, content_type, data.getvalue())
+        return body
+
+
+async def _read_body(where: str, stream: Stream, held: AsyncExitStack) -> Body:
+    """Read as far as is needed to tell the body's kind, then on to that kind's limit."""
+    content_type = stream.headers.get("content-type", "")
+    refuse_media(where, content_type)
+    chunks, data = stream.chunks(MAX_PDF_BYTES), io.BytesIO()
+    while data.tell() < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
+        data.write(chunk)
+    kind = kind_of(where, content_type, data.getvalue()[:HEAD_BYTES])
+    if int(stream.headers.get("content-length", 0)) > kind.max_bytes:
+        raise too_large(where, kind.max_bytes)
+    with suppress(TooLargeError):
+        async for chunk in chunks:
+            if data.tell() + len(chunk) > kind.max_bytes:
+                break
+            if data.tell() <= _LARGE_BYTES < data.tell() + len(chunk):
+                await held.enter_async_context(_room_for_large(asyncio.get_running_loop()))
+            data.write(chunk)
+        else:
+            return Body(kind, content_type, data.getvalue())
+    raise too_large(where, kind.max_bytes)
 
 
 async def _drain(stream: Stream) -> None:

@@ -14,6 +14,7 @@ from websearch_core.text.clean import clean, one_line
 
 Address = IPv4Address | IPv6Address
 
+_LONGEST = 16_000  # Servers refuse longer, and a reply that showed one would be mostly URL.
 _WRAPPED = re.compile(r"""[<"'`“‘「]\s*(.*?)\s*[>"'`”’」]|\[[^\]]*\]\((.*)\)""", re.DOTALL)
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # Not a host with its port.
 _PARTS = re.compile(r"(https?):[/\\]*([^/\\?#]*@)?(\[[^\]]*\]|[^/\\?#:]*)(:\d*)?([/\\?][^#]*)?(?:#.*)?", re.IGNORECASE)
@@ -49,7 +50,7 @@ def _with_scheme(text: str) -> httpx.URL | None:
 
 def web_url(text: str) -> httpx.URL | None:
     """An absolute http or https URL in its one spelling, or None if `text` is not one."""
-    if not (parts := _PARTS.fullmatch(text)):
+    if len(text) > _LONGEST or not (parts := _PARTS.fullmatch(text)):
         return None
     scheme, login, host, port, rest = parts.groups("")
     host = unicodedata.normalize("NFKC", unquote(host)).replace("。", ".").lower()
