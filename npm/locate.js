@@ -32,7 +32,7 @@ export async function locate({ env, log, signal }) {
   const tried = env.WEB_SEARCH_LAUNCHER_TRIED?.split(delimiter) ?? [];
   const file = onPath("websearch").find((found) => !tried.includes(found));
   if (file) return { file, env: { ...env, WEB_SEARCH_LAUNCHER_TRIED: [...tried, file].join(delimiter) } };
-  throw new Error(source ? INSTALL_UV : `${HERE} holds no Python package. Install the tarball that \`npm pack\` makes.`);
+  throw new Error(source ? INSTALL_UV : `${HERE} holds no Python package. Install the tarball made by npm pack.`);
 }
 
 /** uv's arguments for the bundled wheel or the surrounding clone. Both are paths: no index is asked for our names. */

@@ -5,18 +5,21 @@ Dependencies come from the package index. Our own packages are always given by p
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import ExitStack
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from workspace import ROOT, SUITE, Package, build, in_dependency_order, installed, npm_tarball, run
 
 sys.path.append(str(ROOT))
-from tests.support.server import Request, Server
+from tests.support.deepseek import TIDES, FakeDeepSeek
+from tests.support.reading import pdf
+from tests.support.server import Server
 
-FACT = "Tides follow the Moon."
+FACT = TIDES.rstrip(".")  # An answer puts its citation before the full stop.
 GIT_URL = f"git+{ROOT.as_uri()}"
 NOWHERE = "http://127.0.0.1:9"
 PATIENCE_S = 60
@@ -29,20 +32,22 @@ from importlib.util import find_spec
 assert not find_spec("mcp") and not find_spec("ddgs"), "core must bring neither mcp nor ddgs"
 assert all(getattr(core, name) for name in core.__all__)
 assert core.detect_language("gia vang hom nay") == "vi"
-print(web.fetch(page, query="tides").markdown)
+assert "Orrin Bay" in web.fetch(page + ".pdf").markdown
+print(web.fetch(page, query="spring tides").markdown)
 """,
     "providers": "import ddgs; print(web.search('tides').results[0].snippet)",
-    "deepseek": "assert 'web_answer' in [tool.name for tool in web.tools()]; print(web.fetch(page).markdown)",
+    "deepseek": "print(web.answer('How high are spring tides?').text)",
 }
 
 
 def check(dist: Path) -> None:
     """Ends the script unless everything in `dist`, and the last commit, installs and works."""
-    with tempfile.TemporaryDirectory() as temporary, Server(answer) as site:
+    with tempfile.TemporaryDirectory() as temporary, ExitStack() as servers:
+        site = loopback_site(servers)
 
         def user(label: str) -> User:
             print(f"Checking {label}", flush=True)
-            return User(Path(tempfile.mkdtemp(dir=temporary)), site.url)
+            return User(Path(tempfile.mkdtemp(dir=temporary)), site)
 
         for package in in_dependency_order():
             needed = with_siblings(package)
@@ -61,29 +66,27 @@ def with_siblings(package: Package) -> set[Package]:
     return {package}.union(*map(with_siblings, package.siblings()))
 
 
-def answer(request: Request) -> dict[str, object] | str:
-    """A SearXNG instance, and the page that it finds."""
-    if request.path == "/search":
-        return {"results": [{"url": f"http://{request.headers['host']}/tides", "title": "Tides", "content": FACT}]}
-    return f"<title>Tides</title><article><h1>Tides</h1><p>{FACT * 20}</p></article>"
+def loopback_site(servers: ExitStack) -> FakeDeepSeek:
+    """DeepSeek and a SearXNG instance, with the page that both find, also as a PDF."""
+    site = FakeDeepSeek(lambda handler: servers.enter_context(Server(handler)))
+    site.pages["/search"] = lambda _: {"results": [{"url": f"{site.url}/tides", "title": "Tides", "content": TIDES}]}
+    site.pages["/tides.pdf"] = lambda _: pdf(TIDES)
+    return site
 
 
 class User:
     """Someone with an empty folder, whose websearch can reach only `site`."""
 
-    def __init__(self, folder: Path, site: str) -> None:
+    def __init__(self, folder: Path, site: FakeDeepSeek) -> None:
         self.folder = folder
-        self.page = f"{site}/tides"
+        self.page = f"{site.url}/tides"
         self.env = {
             **os.environ,
             **dict.fromkeys(["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"], NOWHERE),
             "NO_PROXY": "127.0.0.1",
-            "SEARXNG_URL": site,
-            "WEB_SEARCH_ALLOW_HOSTS": "127.0.0.1",
-            "WEB_SEARCH_READERS": "local",
+            **site.settings,
+            "SEARXNG_URL": site.url,
             "WEB_SEARCH_CACHE_DB": str(folder / "cache.db"),
-            "DEEPSEEK_BASE_URL": site,
-            "DEEPSEEK_API_KEY": "not-a-key",
             "UV_CACHE_DIR": str(folder / "uv"),
         }
 
@@ -112,7 +115,7 @@ class User:
 
         # Only the first start, with its empty cache, can reach an index.
         online = {**os.environ, "UV_CACHE_DIR": self.env["UV_CACHE_DIR"]}
-        output = run(launcher, "--version", cwd=self.folder, env=online, stderr=subprocess.PIPE)
+        output = run(launcher, "--version", cwd=self.folder, env=online, stderr=PIPE)
         expect(len(output.splitlines()) == 1, output)
         self.env["WEB_SEARCH_PROVIDERS"] = "searxng"
         self.try_server(launcher)
@@ -129,13 +132,12 @@ class User:
             {"method": "notifications/initialized"},
             {"id": 2, "method": "tools/call", "params": {"name": "web_search", "arguments": {"query": "tides"}}},
         ]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen([installed(program)], cwd=self.folder, env=self.env, **pipes) as server:
+        with Popen([installed(program)], stdin=PIPE, stdout=PIPE, bufsize=0, cwd=self.folder, env=self.env) as server:
             overdue = threading.Timer(PATIENCE_S, server.terminate)
             overdue.daemon = True
             overdue.start()
             for message in messages:
-                os.write(server.stdin.fileno(), json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+                server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
                 reply = json.loads(server.stdout.readline()) if "id" in message else None
         overdue.cancel()
         expect(FACT in str(reply) and server.returncode == 0, f"{reply}, exit code {server.returncode}")

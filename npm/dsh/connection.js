@@ -58,7 +58,7 @@ export class Connection {
     const child = (this.#child = spawn(file, [...args, ...SERVE], { env, windowsHide: true }));
     this.#exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
     child.on("error", (error) => this.#end(`could not start: ${error.message}`));
-    child.on("close", (code, cause) => this.#end(`ended (${cause ?? `exit code ${code}`}). The next call restarts it.`));
+    child.on("close", (code, kill) => this.#end(`ended (${kill ?? `exit code ${code}`}). The next call restarts it.`));
     child.stdin.on("error", () => {}); // A broken pipe is reported by "close", which knows more.
     child.stderr.setEncoding("utf8").on("data", log);
     createInterface({ input: child.stdout }).on("line", (line) => this.#receive(line));

@@ -68,7 +68,8 @@ for (const query of ["hello", "never exit"]) {
   });
 }
 
-test("a new key gets a new server, and the old one finishes first", { skip: process.platform === "win32" }, async (t) => {
+const skip = process.platform === "win32" && "Windows has no SIGUSR2";
+test("a new key gets a new server, and the old one finishes its calls", { skip }, async (t) => {
   const keys = { EXA_API_KEY: { value: "old", source: "file" } };
   const { ask } = await load(t, {}, { credentials: store(keys) });
   const held = ask("hold");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 
@@ -69,11 +69,13 @@ for (const [name, transport] of Object.entries({ stdio: (_, env) => overStdio(en
   });
 }
 
-test("npm/dsh/tools.json is the server's balanced toolset", async (t) => {
+test("npm/dsh/tools.json is the server's balanced toolset (UPDATE_TOOLS=1 rewrites it)", async (t) => {
   const { client } = await connect(t, overStdio({}, "serve", "--toolset", "balanced"));
   const { tools } = await client.listTools();
   const served = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  assert.deepEqual(JSON.parse(readFileSync(new URL("../../npm/dsh/tools.json", import.meta.url), "utf8")), served);
+  const copy = new URL("../../npm/dsh/tools.json", import.meta.url);
+  if (process.env.UPDATE_TOOLS) writeFileSync(copy, `${JSON.stringify(served, null, 2)}\n`);
+  assert.deepEqual(JSON.parse(readFileSync(copy, "utf8")), served);
 });
 
 test("in dsh", async (t) => {

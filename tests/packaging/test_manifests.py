@@ -2,12 +2,14 @@
 
 import importlib
 import json
+import re
 import tomllib
 
 import pytest
 from packaging.requirements import Requirement
 
 from scripts.workspace import MEMBERS, ROOT, SUITE
+from websearch_core.roster import installed_specs
 
 NPM, NPM_ROOT = (json.loads((ROOT / name).read_bytes()) for name in ("npm/package.json", "package.json"))
 each_member = pytest.mark.parametrize("member", MEMBERS, ids=lambda member: member.key)
@@ -61,3 +63,10 @@ def test_both_npm_manifests_describe_the_same_plugin_and_launcher():
 
 def test_the_launcher_asks_for_the_python_that_the_packages_need():
     assert f'"{SUITE.project["requires-python"]}"' in (ROOT / "npm/locate.js").read_text(encoding="utf-8")
+
+
+def test_the_dsh_plugin_looks_up_every_providers_key():
+    source = (ROOT / "npm/dsh/environment.js").read_text(encoding="utf-8")
+    looked_up = {f"{service}_API_KEY" for service in json.loads(re.search(r"SERVICES = (.*);", source)[1])}
+    variables = {setting.name for spec in installed_specs() for setting in spec.variables}
+    assert looked_up == {name for name in variables if name.endswith("_API_KEY")}

@@ -15,12 +15,15 @@ export async function serveSite(t) {
       { url: `${url}/tables`, title: "Tides by the hour", content: "Tables of tides." },
     ];
     if (pathname === "/search") send("application/json", JSON.stringify({ results }));
-    else if (pathname === "/tides") send("text/html", `<title>Tides</title><article><p>${FACT.repeat(9)}</p></article>`);
+    else if (pathname === "/tides") send("text/html", `<title>Tides</title><main><p>${FACT.repeat(9)}</p></main>`);
     else if (pathname === "/hang") server.emit("hang", response);
     else response.writeHead(404).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
 
   const url = `http://127.0.0.1:${server.address().port}`;
   const env = {
