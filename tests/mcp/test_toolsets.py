@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.deepseek import TIDES, FakeDeepSeek, Turn
+from tests.support.deepseek import FakeDeepSeek, Turn
 from websearch_core import Answer, Can, Document, Provider, SearchResult, Spec
 from websearch_core.answers.models import Citation, Health, Segment, Source, Usage
 from websearch_core.roster import installed_specs
@@ -138,7 +138,7 @@ async def test_only_the_default_toolset_returns_before_an_answer_is_finished(con
         async with connect(*installed_specs(), settings=settings) as hasty:
             early = await hasty.call_tool("web_answer", {"query": "Why tides?"})
         gate.set()
-        assert TIDES in (await waiting)["answer"]
+        assert "4.2 m [1]" in (await waiting)["answer"]
 
     assert "Unfinished" in early.content[0].text
 

@@ -17,6 +17,7 @@ from typing import Any, BinaryIO, cast
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
+from websearch_core.errors import UsageError
 from websearch_mcp.framing import FRAMINGS, Framing, FramingError
 
 EXIT_GRACE_S = 0.7
@@ -69,6 +70,10 @@ class Wire:
 
 def claim_wire(framing: str) -> Wire:
     """Keep both pipes for the protocol. From here on, other code reads an empty stdin and prints to stderr."""
+    if not (sys.stdin and sys.stdout):
+        raise UsageError("Stdin or stdout is closed. Let an MCP client start the server, or add --http.")
+    if sys.stdin.isatty():
+        logger.warning("Waiting for an MCP client's messages on stdin. Ctrl-C stops; --help lists the flags.")
     incoming, outgoing = os.dup(0), os.dup(1)
     if sys.platform != "win32":
         for pipe in (incoming, outgoing):
