@@ -88,7 +88,7 @@ async def test_deepseek_keeps_what_went_wrong(connect):
         ANSWER,
         sources=[Source(1, URL, warnings=["No search returned it."])],
         citations=[Citation(1, "It is 9 m.", warnings=["9 is not on the page."])],
-        segments=[Segment("moon", "It pulls [1].", ANSWER.sources), Segment("sun", error="Rate limited.")],
+        segments=[Segment("moon", "It pulls [1].", ANSWER.sources, ["Unread."]), Segment("sun", error="Rate limited.")],
         status="partial",
         notes=["One sub-query failed."],
     )
@@ -97,7 +97,7 @@ async def test_deepseek_keeps_what_went_wrong(connect):
 
     assert answer["notes"] == ["[1] No search returned it.", "[1] 9 is not on the page.", "One sub-query failed."]
     assert answer["segments"] == [
-        {"sub_query": "moon", "answer": "It pulls [1].", "sources": [URL]},
+        {"sub_query": "moon", "answer": "It pulls [1].", "sources": [URL], "notes": ["Unread."]},
         {"sub_query": "sun", "answer": "", "sources": [], "error": "Rate limited."},
     ]
 

@@ -26,7 +26,8 @@ def _answer_json(answer: Answer) -> str:
 
 def _segment(segment: Segment) -> dict[str, object]:
     urls = [source.url for source in segment.sources]
-    return with_extras({"sub_query": segment.query, "answer": segment.text, "sources": urls}, error=segment.error)
+    shape = {"sub_query": segment.query, "answer": segment.text, "sources": urls}
+    return with_extras(shape, notes=segment.warnings, error=segment.error)
 
 
 def _health_json(health: Health) -> str:
