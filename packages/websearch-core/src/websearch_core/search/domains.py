@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from websearch_core.provider import SearchRequest
@@ -11,6 +12,7 @@ from websearch_core.provider import SearchRequest
 _SITE_OPERATOR = re.compile(r"(?:(?<!\S)OR )?(?<!\S)(-?)site:([\w-]+(?:\.[\w-]+)+)/?(?!\S)(?: OR(?!\S))?")
 
 
+@lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
     """The host of a URL or a bare domain, in ASCII and without `www.`. Empty if there is none."""
     with suppress(ValueError):
