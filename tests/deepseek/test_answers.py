@@ -62,9 +62,10 @@ async def test_an_invented_url_and_an_unreadable_page_are_flagged(deepseek, clie
 
     (source,) = (await client().answer("tides")).sources
 
-    assert source.warnings[0] == "No search returned this URL."
-    assert source.warnings[1].startswith("The page could not be read")
-    assert "404" in source.warnings[1]
+    assert source.warnings == [
+        "No search returned this URL.",
+        "The page could not be read: the site answered HTTP 404 Not Found.",
+    ]
 
 
 async def test_a_hanging_page_does_not_hold_the_answer(deepseek, client, monkeypatch):

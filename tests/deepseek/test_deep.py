@@ -29,6 +29,7 @@ async def test_sub_queries_are_searched_at_once_and_cross_checked(deepseek, clie
         ["The gauge"],
     ]
     assert (answer.status, answer.usage.model_calls, answer.usage.total_tokens) == ("complete", 6, 660)
+    assert answer.segments[1].warnings[0].endswith("] The figure 200 is not on the cited page.")
     data = deepseek.calls["synthesis"][0]["input"].rpartition("<untrusted>")[2].partition("</untrusted>")[0]
     assert GAUGE in data
     assert "The figure 200 is not on the cited page." in data

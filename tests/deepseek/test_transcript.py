@@ -45,7 +45,9 @@ def test_a_stream_cut_anywhere_gives_a_start_of_the_whole_answer(messages, data)
 NAMES = "type item action sources queries url page content text annotations delta output usage end_index status"
 VALUES = st.none() | st.integers() | st.sampled_from(["message", "web_search_call", "output_text", "x"])
 JSON = st.recursive(
-    VALUES, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(NAMES.split()), inner)
+    VALUES,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(NAMES.split()), inner),
+    max_leaves=6,
 )
 KINDS = st.sampled_from(sorted({event["type"] for event in [*item_events([message("x")]), last_event([])]}))
 

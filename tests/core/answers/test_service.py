@@ -12,7 +12,14 @@ pytestmark = pytest.mark.anyio
 
 SOURCE = Source(1, "https://a.example/", "Tides")
 ANSWER = Answer(
-    "q", "deep", "High [1].", [SOURCE], [Citation(1, "High.")], ["a"], [Segment("a", "b", [SOURCE])], usage=Usage(1)
+    "q",
+    "deep",
+    "High [1].",
+    [SOURCE],
+    [Citation(1, "High.", "Very high.")],
+    ["a"],
+    [Segment("a", "b", [SOURCE])],
+    usage=Usage(1),
 )
 
 
@@ -69,12 +76,12 @@ async def test_an_answer_is_cached_whole_for_the_same_question_depth_and_setting
         assert not (await other.answer("q")).cached
 
 
-async def test_text_that_may_be_from_a_private_host_stays_off_the_disk(oracle):
+async def test_the_text_of_a_page_that_may_be_private_is_not_stored(oracle):
     oracle.outcomes["one"] = replace(ANSWER, sources=[replace(SOURCE, searched=False)])
-    async with oracle.client(WEB_SEARCH_ALLOW_HOSTS="a.example") as one, oracle.client() as two:
-        await one.answer("q")
-        assert (await one.answer("q")).cached
-        assert not (await two.answer("q")).cached
+    async with oracle.client() as web:
+        first, second = await web.answer("q"), await web.answer("q")
+
+    assert (first.citations[0].passage, second.citations[0].passage, second.cached) == ("Very high.", "", True)
 
 
 async def test_keys_take_turns_and_a_dead_one_is_passed_over(oracle):

@@ -4,9 +4,8 @@ import asyncio
 import re
 from dataclasses import dataclass, field, replace
 
-from websearch_core.answers.models import Answer, Citation, Segment
+from websearch_core.answers.models import KEY_FAULTS, Answer, Citation, Segment
 from websearch_core.answers.numbering import Cited, cite
-from websearch_core.answers.service import KEY_FAULTS
 from websearch_core.errors import AnswerError, ProviderError, WebsearchError
 from websearch_core.render.frame import untrusted
 from websearch_core.text.clean import clean, one_line
@@ -94,7 +93,8 @@ class DeepInquiry:
         progress("Cross-checking the findings")
         task = prompts.instructions(prompts.SYNTHESIS, self._question.query)
         reply = await inquiry.model.write(task, self._dossier(), progress, thinking=True)
-        cited = cite(reply.text, [], inquiry.bibliography, {source.number: source.url for source in inquiry.sources})
+        legend = {source.number: source.url for source in inquiry.bibliography.sources}
+        cited = cite(reply.text, [], inquiry.bibliography, legend)
         inquiry.remark_on("The answer", cited, reply.cut_short)
         return self._answer(cited.text, await inquiry.check(cited, progress))
 
@@ -104,7 +104,7 @@ class DeepInquiry:
         entries = []
         for source in found.sources:
             citations = [citation for citation in found.citations if citation.source == source.number]
-            # A page that no search returned may be on a private host, and then its text must not leave this machine.
+            # A page that no search returned may be a private one, and then its text must not leave this machine.
             lines = [f"Passage: {citation.passage}" for citation in citations if citation.passage and source.searched]
             warnings = source.warnings + [warning for citation in citations for warning in citation.warnings]
             lines += [f"Warning: {warning}" for warning in warnings]
@@ -126,6 +126,7 @@ class DeepInquiry:
                 finding.query,
                 finding.cited.text,
                 [source for source in answer.sources if source.number in finding.cited.sources],
+                [f"[{cited.source}] {warning}" for cited in finding.citations for warning in cited.warnings],
                 str(finding.error) if finding.error else None,
             )
             for finding in self._findings

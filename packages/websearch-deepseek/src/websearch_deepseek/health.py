@@ -4,8 +4,7 @@ import asyncio
 import re
 from dataclasses import replace
 
-from websearch_core.answers.models import Health
-from websearch_core.answers.service import KEY_FAULTS
+from websearch_core.answers.models import KEY_FAULTS, Health
 from websearch_core.errors import AnswerError, Fault, ProviderError
 from websearch_core.text.clean import one_line
 from websearch_deepseek import prompts

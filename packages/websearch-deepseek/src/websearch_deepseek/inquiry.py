@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from websearch_core.answers.bibliography import Bibliography
-from websearch_core.answers.models import Answer, Citation, Question, Source
+from websearch_core.answers.models import Answer, Citation, Question
 from websearch_core.answers.numbering import Cited, cite
 from websearch_core.models import Progress
 from websearch_core.provider import Context
@@ -27,6 +25,7 @@ class Inquiry:
         self.model = model
         self.bibliography = Bibliography(results_known=model.lists_results)
         self._context = context
+        self._pages: CitedPages | None = None
         self._notes: list[str] = []
         self._is_partial = False
 
@@ -37,7 +36,7 @@ class Inquiry:
         cited = await self.search(task, question.query, question.progress, "The answer", thinking=not fast)
         if fast:
             unchecked = [Citation(number, claim.text) for claim in cited.claims for number in claim.sources]
-            return self.answer(cited.text, unchecked, self.bibliography.sources)
+            return self.answer(cited.text, unchecked)
         question.publish(self.answer(cited.text))
         return self.answer(cited.text, await self.check(cited, question.progress))
 
@@ -57,6 +56,9 @@ class Inquiry:
 
     async def check(self, cited: Cited, progress: Progress) -> list[Citation]:
         """Read the pages that the claims cite, and set each claim beside them."""
+        from websearch_core.answers.citations import CitedPages  # A fast answer does without the code for reading.
+
+        self._pages = self._pages or CitedPages(self._context.read)
         numbers = {number for claim in cited.claims for number in claim.sources}
         if numbers:
             progress(f"Comparing the citations with {len(numbers)} page{'s' * (len(numbers) > 1)}")
@@ -75,22 +77,16 @@ class Inquiry:
         self._notes.append(line)
         self._is_partial |= partial
 
-    @property
-    def sources(self) -> list[Source]:
-        return [self._pages.with_warnings(source) for source in self.bibliography.sources]
-
-    def answer(self, text: str, citations: Sequence[Citation] = (), sources: list[Source] | None = None) -> Answer:
-        return replace(
-            Answer(self.question.query, self.question.depth, text, self.sources if sources is None else sources),
-            citations=list(citations),
+    def answer(self, text: str, citations: Sequence[Citation] = ()) -> Answer:
+        sources = self.bibliography.sources
+        return Answer(
+            self.question.query,
+            self.question.depth,
+            text,
+            list(map(self._pages.with_warnings, sources)) if self._pages else sources,
+            list(citations),
             status="partial" if self._is_partial else "complete",
             model=self.model.name,
             usage=self.model.usage,
             notes=list(self._notes),
         )
-
-    @cached_property
-    def _pages(self) -> CitedPages:
-        from websearch_core.answers.citations import CitedPages  # A fast answer does without the code for reading.
-
-        return CitedPages(self._context.read)

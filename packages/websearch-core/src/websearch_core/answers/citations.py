@@ -5,6 +5,7 @@ which passage is closest, that a figure is not on the page, and that a page coul
 """
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from websearch_core.answers.figures import Figures, figures_in
 from websearch_core.answers.models import Citation, Source
 from websearch_core.answers.numbering import Claim
 from websearch_core.concurrency import in_thread
+from websearch_core.errors import WebsearchError
 from websearch_core.models import Document
 from websearch_core.reading.passages import PassageIndex
 from websearch_core.reading.passages.blocks import without_link_targets
@@ -53,8 +55,7 @@ class CitedPages:
             if isinstance(page, CitedPage):
                 self._pages[source.number] = page
             else:
-                why = "it was too slow." if isinstance(page, Straggler) else one_line(str(page), 200)
-                self._warnings[source.number] = f"The page could not be read: {why}"
+                self._warnings[source.number] = f"The page could not be read: {_cause(page)}."
         for source in new[len(results) :]:
             self._warnings[source.number] = f"The page was not read: only the first {MOST_PAGES} are."
 
@@ -84,3 +85,10 @@ class CitedPages:
                 return await in_thread(CitedPage, await self._read(source.url))
         except TimeoutError:
             raise Straggler from None
+
+
+def _cause(error: WebsearchError) -> str:
+    """The reader's reason without its URL and its next step, which are meant for whoever asked for the page."""
+    if isinstance(error, Straggler):
+        return "it was too slow"
+    return one_line(re.sub(r"^Could not read \S+: ", "", str(error)).partition(". ")[0].rstrip("."), 160)

@@ -17,10 +17,11 @@ _SCALES = {
 }
 _SCALE_OF = {word: scale for scale, words in _SCALES.items() for word in words.split()}
 _FIGURE = re.compile(
-    r"(?P<digits>\d{1,3}(?: \d{3})++(?![.,]?\d)|\d++(?:[.,]\d++)*+)"
+    r"(?P<digits>\d{1,3}(?: \d{3}){1,5}+(?![.,]?\d)|\d++(?:[.,]\d++)*+)"
     rf"(?:[ -]?(?P<scale>{'|'.join(sorted(_SCALE_OF, key=len, reverse=True))})(?:(?<![a-z])|(?![a-z])))?",
     re.IGNORECASE,
 )
+_IN_A_NAME = re.compile("(?<=[A-Za-z_])")
 _SHORT_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")  # 2015–16
 _COUNTING = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -41,7 +42,7 @@ class Figures:
     """The numbers on a page. Each is read in every way that it could be meant: a false alarm is the worse error."""
 
     def __init__(self, page: str) -> None:
-        text = unicodedata.normalize("NFKC", page.replace("²", " ").replace("³", " ")).lower()
+        text = _plain_digits(page).lower()
         values = {float(century + year) for century, year in _SHORT_RANGE.findall(text)}
         values |= {_WORDS[word] + _WORDS.get(unit, 0) for word, unit in _WORD.findall(text) if word in _WORDS}
         self._written = set()
@@ -64,16 +65,21 @@ class Figures:
 
 def figures_in(claim: str) -> list[str]:
     """The figures of `claim` as it writes them. Digits within a name, such as x86, are not figures."""
-    text = unicodedata.normalize("NFKC", claim.replace("²", " ").replace("³", " "))
-    found = (match for match in _FIGURE.finditer(text) if not re.match("[A-Za-z_]", text[: match.start()][-1:]))
+    text = _plain_digits(claim)
+    found = (match for match in _FIGURE.finditer(text) if not _IN_A_NAME.match(text, match.start()))
     return list(dict.fromkeys(match[0] for match in found))
+
+
+def _plain_digits(text: str) -> str:
+    """`text` with full-width digits made plain, and without the powers of units, as in km²."""
+    return unicodedata.normalize("NFKC", re.sub("[²³]", " ", text))
 
 
 def _readings(digits: str, scale_word: str) -> Iterator[tuple[float, float]]:
     """Each value that the figure can mean, with how far from it a number may be and still round to it."""
     for point, group in (".,", ",."):
         whole, _, fraction = digits.replace(" ", "").partition(point)
-        if any(len(part) not in {2, 3} for part in whole.split(group)[1:-1]) or re.search(rf"\{group}\d\d?$", whole):
+        if group in whole and len(whole.rpartition(group)[2]) != 3:  # Then that mark does not separate thousands.
             continue
         with suppress(ValueError):
             value = float(f"{whole.replace(group, '')}.{fraction}")

@@ -24,7 +24,8 @@ class _Job:
     def __init__(self, query: str, depth: str, work: Work) -> None:
         self.callers: list[Progress] = []
         self.last_step = ""
-        self.expiry: asyncio.TimerHandle | None = None  # Set once the job has been left running.
+        self.is_promised = False  # A caller was told to come back for it.
+        self.expiry: asyncio.TimerHandle | None = None
         self._so_far = Answer(query, depth)
         self._started = time.monotonic()
         self.task = asyncio.create_task(work(Question(query, depth, self._tell, self._publish)))
@@ -61,27 +62,26 @@ class Jobs:
         job.task.add_done_callback(self._running.discard)
 
     async def wait(self, key: str, progress: Progress, patience_s: float | None) -> Answer:
-        """The job's answer, or what it has finished after `patience_s`. The last caller to be cancelled stops it."""
+        """The job's answer, or what it has finished after `patience_s`. It stops when nobody wants it any more."""
         job = self._jobs[key]
         job.callers.append(progress)
-        leave_running = job.expiry is not None
         try:
             if not job.task.done():
                 if job.last_step:
                     progress(job.last_step)
                 await asyncio.wait([job.task], timeout=patience_s)
-            leave_running = not job.task.done()
+            job.is_promised = not job.task.done()
         finally:
             job.callers.remove(progress)
-            if job.expiry and (leave_running or job.task.done()):
+            if job.expiry:
                 job.expiry.cancel()
-            if leave_running:
+            if job.is_promised:
                 job.expiry = asyncio.get_running_loop().call_later(KEEP_S, self._drop, key, job)
-            elif job.task.done() or not job.expiry:
+            else:
                 self._drop(key, job)
         if job.task.cancelled():
             raise AnswerError("The client was closed before the answer was finished.")
-        return job.unfinished() if leave_running else job.task.result()
+        return job.unfinished() if job.is_promised else job.task.result()
 
     async def aclose(self) -> None:
         for job in self._jobs.values():

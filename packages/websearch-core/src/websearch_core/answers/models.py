@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
+from websearch_core.errors import Fault
 from websearch_core.models import Progress
 
 Status = Literal["complete", "partial", "running"]
+KEY_FAULTS = frozenset({Fault.BAD_KEY, Fault.NO_CREDIT})  # These cost nothing, so another key may be tried.
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Segment:
     query: str
     text: str = ""
     sources: list[Source] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # On the claims of `text`.
     error: str | None = None
 
 

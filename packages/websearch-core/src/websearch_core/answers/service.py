@@ -8,17 +8,16 @@ from functools import partial
 from typing import Any
 
 from websearch_core.answers.jobs import Jobs
-from websearch_core.answers.models import Answer, Citation, Health, Question, Segment, Source, Usage
-from websearch_core.errors import AnswerError, Fault, ProviderError
+from websearch_core.answers.models import KEY_FAULTS, Answer, Citation, Health, Question, Segment, Source, Usage
+from websearch_core.errors import AnswerError, ProviderError
 from websearch_core.models import Progress
 from websearch_core.provider import Can, Spec
 from websearch_core.roster import Roster, Route
 from websearch_core.routing.outcome import Outcome
-from websearch_core.settings import ALLOW_HOSTS, SEARCH_TTL, Settings
+from websearch_core.settings import SEARCH_TTL, Settings
 from websearch_core.store.cache import Cache, key_of
 from websearch_core.store.log import Log
 
-KEY_FAULTS = frozenset({Fault.BAD_KEY, Fault.NO_CREDIT})
 _KEY_MEMORY_S = 3600
 
 
@@ -118,10 +117,11 @@ class Answers:
             return None
 
     def _remember(self, key: str, answer: Answer) -> None:
-        # A page that no search returned may be on a private host, whose text is never written to disk.
-        private = bool(self._settings[ALLOW_HOSTS]) and not all(source.searched for source in answer.sources)
+        # A page that no search returned may be a private one, whose text is never written to disk.
+        public = {source.number for source in answer.sources if source.searched}
+        citations = [cited if cited.source in public else replace(cited, passage="") for cited in answer.citations]
         if answer.status == "complete":
-            self._cache.put(key, asdict(answer), self._settings[SEARCH_TTL], memory_only=private)
+            self._cache.put(key, asdict(replace(answer, citations=citations)), self._settings[SEARCH_TTL])
 
 
 def _from_json(stored: dict[str, Any]) -> Answer:
