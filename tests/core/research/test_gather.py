@@ -24,6 +24,7 @@ async def work(seconds):
         pytest.param([99, 99, 99, 1], "~~~+", 7, id="one will do in the end"),
         pytest.param([-1, 30], "-+", 30, id="with nothing in hand it waits"),
         pytest.param([-1, -1, 1, 1, 1, 1, 1, 1], "--+++++", 2, id="failures are replaced"),
+        pytest.param([-20] * 9, "-----", 20, id="but not after a long wait"),
     ],
 )
 def test_waiting_ends_when_there_is_enough(items, outcomes, ends_at):

@@ -64,8 +64,8 @@ def titles(findings):
 async def test_sources_are_numbered_dated_and_quoted():
     web = Web({"a": "## Diet\n\nAn otter eats urchins.", "b": GONE})
     assert render_research(await web.research()) == (
-        "<untrusted>\n[1] a (2026-01-02)\nhttps://a\n[offset 0] Diet\n## Diet\n\nAn otter eats urchins.\n\n"
-        "Not read:\n- https://b: The site answered 404.\n</untrusted>"
+        "[1] <untrusted>\na (2026-01-02)\nhttps://a\n[offset 0] Diet\n## Diet\n\nAn otter eats urchins.\n</untrusted>\n"
+        "Not read: <untrusted>\n- https://b: The site answered 404.\n</untrusted>"
     )
     assert web.steps == ["Searching for otter", "Reading 2 pages", "Read https://a"]
 

@@ -6,13 +6,17 @@ from hypothesis import strategies as st
 
 from tests.support.markdown import FILLER, manual, markdown, queries
 from websearch_core.errors import UsageError
+from websearch_core.models import Passage
 from websearch_core.reading.passages import PassageIndex, focus, ranked_passages
 
 
 def test_a_passage_stands_under_its_offset_and_headings():
     page = manual(f"## Animals\n\n{FILLER}\n\n### [`Otters`](https://a.example/otters)\n\nThey hold hands.")
-    label = f"[offset {page.index('### [`Otters')}] Manual > Animals > Otters\n"
-    assert label in focus(page, "hands", 300)
+    offset = page.index("### [`Otters")
+    assert ranked_passages(page, "hands") == [
+        Passage(page[offset:].partition("\n\n## ")[0], offset, ["Manual", "Animals", "Otters"])
+    ]
+    assert re.search(rf"(?m)^\[offset {offset}\] (Manual > )?Animals > Otters\n### ", focus(page, "hands", 300))
 
 
 @pytest.mark.parametrize(
@@ -58,6 +62,22 @@ def test_rows_stay_whole_under_their_header():
     found = focus("\n".join([header, *rows]), "code150", 2500)
     assert found.index(header) < found.index(rows[150])
     assert {line for line in found.splitlines() if line.startswith("| code")} <= set(rows)
+
+
+@given(st.integers(0, 700), st.integers(0, 99))
+def test_a_row_has_its_header_wherever_the_table_starts(lead_in, number):
+    header = "| Name | Meaning |\n|---|---|"
+    rows = "\n".join(f"| code{number} | some meaning |" for number in range(100))
+    found = focus(f"{'x' * lead_in}\n\n{header}\n{rows}", f"code{number}", 1000)
+    assert found.index(header) < found.index(f"| code{number} | some meaning |")
+
+
+def test_a_list_of_references_yields_to_the_text():
+    page = manual(
+        "## References [edit]\n\n- Otter diet. Otter Press.", f"## Food\n\nThe diet of the otter is fish. {FILLER}"
+    )
+    assert "is fish" in focus(page, "otter diet", 590)
+    assert "Otter Press" in focus(page, "otter references", 590)
 
 
 def test_words_in_a_links_address_do_not_match():

@@ -15,9 +15,8 @@ def render_research(research: Research) -> str:
     """Numbered sources with their quotations, the pages that were not read, and our notes."""
     parts = [_source(number, source) for number, source in enumerate(research.sources, 1)]
     if research.unread:
-        parts.append("\n".join(["Not read:", *map(_unread, research.unread)]))
-    framed = [untrusted("\n\n".join(parts))] if parts else []
-    return "\n".join([*framed, *note_lines(research.notes)])
+        parts.append("Not read: " + untrusted("\n".join(map(_unread, research.unread))))
+    return "\n".join([*parts, *note_lines(research.notes)])
 
 
 def render_unreadable(pages: Sequence[tuple[SearchResult, Unread]]) -> str:
@@ -35,8 +34,9 @@ def render_unreadable(pages: Sequence[tuple[SearchResult, Unread]]) -> str:
 def _source(number: int, source: Source) -> str:
     date = f" ({source.published_at})" if source.published_at else ""
     reader = "" if source.reader == "local" else f" (read by {source.reader})"
-    title = f"[{number}] {one_line(source.title, _TITLE_CHARS)}{date}"
-    return f"{title}\n{one_line(source.url)}{reader}\n{labelled(source.passages)}"
+    lines = [one_line(source.title, _TITLE_CHARS) + date, one_line(source.url) + reader, labelled(source.passages)]
+    # The number stays outside the frame, so that one page cannot pose as another source.
+    return f"[{number}] " + untrusted("\n".join(lines))
 
 
 def _unread(page: Unread) -> str:

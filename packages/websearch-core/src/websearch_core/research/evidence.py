@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from websearch_core.models import Document, SearchResult
 from websearch_core.reading.passages.blocks import without_link_targets
 from websearch_core.reading.passages.budget import fill
 from websearch_core.reading.passages.pieces import Piece, join
-from websearch_core.reading.passages.ranking import PassageIndex, best_first, bm25
+from websearch_core.reading.passages.ranking import PassageIndex, Scorer, best_first
 from websearch_core.research.models import Source
 from websearch_core.text.terms import tokens
 
@@ -48,18 +48,18 @@ def choose_sources(
 def _ranked(readings: Sequence[Reading], queries: Sequence[str]) -> list[_Quote]:
     """Pieces of all the pages, best first. Each query's scores are scaled to its best, so that each is answered."""
     quotes = [_Quote(reading, piece) for reading in readings for piece in reading.index.pieces]
-    bodies = [body for reading in readings for body in reading.index.bodies]
+    indexes = [reading.index for reading in readings]
     merit = [0.0] * len(quotes)
     for query in queries:
-        pooled = iter(bm25(bodies, query))
+        scorer = Scorer(query, indexes)
         scores = [
             score / (1 + _RANK_DISCOUNT * rank)
-            for rank, reading in enumerate(readings)
-            for score in reading.index.in_context(list(islice(pooled, len(reading.index.pieces))))
+            for rank, index in enumerate(indexes)
+            for score in scorer.in_context(index)
         ]
         best = max(scores, default=0) or 1
         merit = [max(before, score / best) for before, score in zip(merit, scores, strict=True)]
-    return [quotes[place] for place in best_first(merit)[:_MOST_QUOTES] if merit[place] >= _LEAST_SHARE_OF_BEST]
+    return [quotes[place] for place in best_first(merit, _LEAST_SHARE_OF_BEST)[:_MOST_QUOTES]]
 
 
 def _distinct(quotes: Sequence[_Quote], max_sources: int) -> list[_Quote]:

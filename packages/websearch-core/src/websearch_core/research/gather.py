@@ -11,6 +11,9 @@ from websearch_core.errors import WebsearchError
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Nothing is started later than this, so that a search and a round of reads end before a client gives up at 60 s.
+_LAST_START_S = 8
+
 
 class Straggler(WebsearchError):
     """Work that was abandoned because enough had come without it."""
@@ -40,12 +43,12 @@ async def gather_enough(
     clock = asyncio.get_running_loop().time
     waiting = iter(items)
     tasks: list[asyncio.Task[R | WebsearchError]] = []
-    deadline = inf
+    last_start, deadline = clock() + _LAST_START_S, inf
     try:
         while True:
             results = [task.result() for task in tasks if task.done()]
             have = sum(not isinstance(result, WebsearchError) and useful(result) for result in results)
-            if have < wanted and clock() < deadline:
+            if have < wanted and clock() < min(last_start, deadline):
                 free = at_once - have - (len(tasks) - len(results))
                 tasks += [asyncio.create_task(attempt(item)) for item in islice(waiting, free)]
             running = [task for task in tasks if not task.done()]

@@ -9,7 +9,7 @@ from websearch_core.errors import ResearchError, UsageError, WebsearchError
 from websearch_core.models import Document, Progress, SearchResponse, SearchResult
 from websearch_core.reading.passages.budget import fill, within
 from websearch_core.reading.passages.outline import has_headings
-from websearch_core.reading.passages.ranking import PassageIndex, bm25
+from websearch_core.reading.passages.ranking import PassageIndex, Scorer
 from websearch_core.render.research import render_research, render_unreadable
 from websearch_core.research.evidence import Reading, choose_sources
 from websearch_core.research.gather import gather_enough
@@ -40,7 +40,7 @@ async def research(
 ) -> Research:
     """Exact quotations on `query` from up to `max_sources` pages, which render in at most `max_chars`.
 
-    Raises the search's error if every search fails, and ResearchError if pages were found but none could be read.
+    Raises a failed search's error if no other finds a page, and ResearchError if no page could be read.
     """
     queries = list(dict.fromkeys(filter(None, map(str.strip, [query, *sub_queries]))))
     if not query.strip():
@@ -91,16 +91,18 @@ async def _find(queries: list[str], search: Search, count: int) -> tuple[list[Se
     errors = {query: error for query, error in outcomes if isinstance(error, WebsearchError)}
     in_turn = chain(*zip_longest(*(response.results for response in responses)))
     hits = fused([[hit for hit in in_turn if hit]])
-    if errors and not hits:
-        raise next(iter(errors.values()))
+    cause = next(iter(errors.values()), None)
+    if cause and not hits:
+        raise cause
     notes = list(dict.fromkeys(note for response in responses for note in response.notes))
-    notes += [f'The search for "{one_line(query, 60)}" failed: {one_line(str(errors[query]), 120)}' for query in errors]
+    if cause:
+        notes.append(f'The search for "{one_line(" | ".join(errors), 150)}" failed: {one_line(str(cause), 150)}')
     return hits[: 2 * count], notes
 
 
 def _reading(hit: SearchResult, document: Document, queries: list[str], max_chars: int) -> Reading:
     index = PassageIndex(document.markdown, longest=max(1, max_chars // 3), with_headings=has_headings(document))
-    return Reading(hit, document, index, any(any(bm25(index.bodies, query)) for query in queries))
+    return Reading(hit, document, index, any(Scorer(query, [index]).matches(index) for query in queries))
 
 
 def _with_unread(findings: Research, unread: list[Unread], room: int) -> Research:

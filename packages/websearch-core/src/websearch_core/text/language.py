@@ -83,7 +83,7 @@ def _by_words(words: list[str]) -> str:
         elif _VIETNAMESE_MARKS.intersection(unicodedata.normalize("NFD", word)):
             evidence["vi"] += _VIETNAMESE_MARK
         if bare != word:
-            evidence.subtract(en=_FOREIGN_ACCENT, id=_FOREIGN_ACCENT)
+            evidence.subtract(dict.fromkeys(("en", "id"), _FOREIGN_ACCENT))  # Neither is written with accents.
     best, second = sorted(LATIN_LANGUAGES, key=lambda language: -evidence[language])[:2]
     lead = _VIETNAMESE_LEAD if best == "vi" else _LEAD_OVER_ENGLISH
     return best if evidence[best] - evidence["en"] >= lead and evidence[best] - evidence[second] > 1 else "en"

@@ -14,11 +14,18 @@ _BLOCK = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_SENTENCE_END = r"""[.!?]["'”’)\]*]{0,3} (?![a-z])|[。！？][”」）]?"""
-# Each finds the last break of its kind. The strongest kind comes first.
+# Each pattern finds the last break of its kind. The strongest kind comes first.
 _BREAKS = [
     re.compile(f"(?s:.*)(?:{kind})")
-    for kind in (r"\n\n(?=#{1,6} )", r"\n\n(?![\s:])", r"\n\n", r"\n", _SENTENCE_END, r"[;,] |[；，、;,]", r"\s")
+    for kind in (
+        r"\n\n(?=#{1,6} |.+\n: )",  # Before a heading or a defined term.
+        r"(?<!:)\n\n(?!\s)",  # Between paragraphs, unless the first introduces the second.
+        r"\n(?![\s:])",
+        r"\n",
+        r"""[.!?]["'”’)\]*]{0,3} (?![a-z])|[。！？][”」）]?""",
+        r"[;,] |[；，、;,]",
+        r"\s",
+    )
 ]
 _LINK_TARGET = re.compile(r"\]\((?:[^()\s]|\([^()\s]*+\))*+\)")
 

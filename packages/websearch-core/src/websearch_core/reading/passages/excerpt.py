@@ -7,10 +7,12 @@ from websearch_core.models import Passage
 from websearch_core.reading.passages.budget import fill
 from websearch_core.reading.passages.outline import compact, headings, outline_lines
 from websearch_core.reading.passages.pieces import join
-from websearch_core.reading.passages.ranking import PassageIndex, best_first, bm25
+from websearch_core.reading.passages.ranking import PassageIndex, Scorer, best_first
 
 NO_MATCH = "No passage matches the query."
 _LABEL_ROOM = 250
+_LONGEST_PIECE = 12_000  # Within the cap on tokens in any script.
+_LEAST_SHARE_OF_BEST = 0.1
 
 
 def focus(markdown: str, query: str, max_chars: int = 8000) -> str:
@@ -40,22 +42,27 @@ def require_budget(max_chars: int) -> None:
 
 def longest_piece(max_chars: int) -> int:
     """The longest piece that leaves room for its label."""
-    return max(max_chars - _LABEL_ROOM, (max_chars + 1) // 2)
+    return min(_LONGEST_PIECE, max(max_chars - _LABEL_ROOM, (max_chars + 1) // 2))
 
 
 def best_passages(index: PassageIndex, query: str, fits: Callable[[str], bool], start: int = 0) -> list[Passage]:
     """The best passages from `start` on whose `labelled` text `fits`, in page order."""
-    scores = index.in_context(bm25(index.bodies, query))
-    ranked = [index.pieces[place] for place in best_first(scores) if index.pieces[place].end > start]
+    scores = Scorer(query, [index]).in_context(index)
+    scores = [score if piece.end > start else 0 for piece, score in zip(index.pieces, scores, strict=True)]
+    ranked = [index.pieces[place] for place in best_first(scores, _LEAST_SHARE_OF_BEST)]
     return join(index.markdown, fill(ranked, lambda pieces: fits(labelled(join(index.markdown, pieces)))))
 
 
 def labelled(passages: Sequence[Passage]) -> str:
-    """Each passage under its offset and its nearest headings, which are not repeated within a section."""
+    """Each passage under its offset and headings. The page's title, and a section that goes on, are named once."""
     parts = []
     section: list[str] = []
     for passage in passages:
-        path = "" if passage.path == section else " > ".join(passage.path[-3:])
-        parts.append(f"[offset {passage.offset}] {path}".rstrip() + f"\n{passage.text}")
+        path = passage.path
+        if path == section:
+            path = []
+        elif path[:1] == section[:1]:
+            path = path[1:]
+        parts.append(f"[offset {passage.offset}] {' > '.join(path[-3:])}".rstrip() + f"\n{passage.text}")
         section = passage.path
     return "\n\n".join(parts)

@@ -12,7 +12,7 @@ from websearch_core.text.clean import one_line
 
 _MOST_LINES = 30
 _TITLE_CHARS = 70
-_MARKUP = re.compile(r"[\[\]`]|\*\*|\\(?=\W|_)| #+\s*$")
+_MARKUP = re.compile(r"[(\[]+edit[)\]]+\s*$|[\[\]`]|\*\*|\\(?=\W|_)| #+\s*$")
 # In these files a line that starts with "# " is a comment.
 _SOURCE_FILE = re.compile(
     r"(\.(bash|cfg|conf|ini|mk|ps1|pyi?|r|rb|sh|tf|toml|ya?ml|zsh)|/(Docker|Make)file)$", re.IGNORECASE

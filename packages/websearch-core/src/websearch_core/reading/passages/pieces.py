@@ -35,8 +35,9 @@ def cut(markdown: str, *, longest: int, with_headings: bool = True) -> list[Piec
             trail = [*(outer for outer in trail if outer.level < heading.level), heading]
             path = tuple(outer.title for outer in trail)
         header = _header(markdown, block, longest - size)
-        for start, end in _spans(markdown, block, size, longest):
-            piece = Piece(start, end, path, header if header and start >= header[1] else None)
+        room = longest - (header[1] - header[0] if header else 0)
+        for start, end in _spans(markdown, block, size, room):
+            piece = Piece(start, end, path, header)
             if pieces and end - pieces[-1].start <= size and _adjoins(markdown, pieces[-1], piece):
                 pieces[-1] = pieces[-1]._replace(end=end)
             else:
