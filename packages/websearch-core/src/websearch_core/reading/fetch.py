@@ -21,7 +21,6 @@ from websearch_core.reading.urls import has_credentials, shown, web_url
 from websearch_core.roster import LOCAL, Roster, Route
 from websearch_core.routing import plan
 from websearch_core.routing.router import Router
-from websearch_core.search.domains import is_within
 
 SITE_API_S = 6.0
 
@@ -60,7 +59,8 @@ class Fetch:
     def _site_routes(self) -> list[Route]:
         if self._url.port or has_credentials(self._url):
             return []
-        specs = [spec for spec in self._roster.chosen(Can.READ_SITE) if is_within(self._url.host, spec.hosts)]
+        host, sites = f".{self._url.host}", self._roster.chosen(Can.READ_SITE)
+        specs = [spec for spec in sites if any(host.endswith(f".{domain}") for domain in spec.hosts)]
         return [route for spec in specs for route in self._roster.routes(spec, Can.READ_SITE)]
 
     async def _by_site(self, route: Route) -> Document | None:
