@@ -21,11 +21,11 @@ Tables = dict[str, dict[str, float]]
 # For each table of cues: the fewest sites that a cue must be seen on, and how freely its weight may grow.
 _CUE_TABLES = {"around": (8, 1), "inner": (8, 1), "text": (20, 1.5), "heading": (20, 0.5), "shape": (8, 3)}
 _KINDS = {"forum": {"forum"}, "article": {"article"}, "product": {"product"}, "list": {"listing", "collection"}}
-_TREES = 150
+_TREES = 120
 _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": 16,
-    "learning_rate": 0.1,
+    "learning_rate": 0.11,
     "feature_fraction": 0.4,
     "min_data_in_leaf": 200,
     "lambda_l2": 100,
@@ -49,9 +49,10 @@ def fit(examples: Sequence[Example]) -> dict[str, Any]:
             if example.fold == fold:
                 features = Features(example.page, cue_model.odds(example.page))
                 shared = page_row(example.page, kinds, features)
-                rows.extend(np.array([*shared, *row], np.float32) for row in features.of_candidates())
-                targets.extend(example.targets[features.candidates])
-                weights.extend(weight[features.candidates])
+                for index, group_row, row in features.of_blocks():
+                    rows.append(np.array([*shared, *group_row, *row], np.float32))
+                    targets.append(example.targets[index])
+                    weights.append(weight[index])
     booster = lightgbm.train(_BOOSTING, lightgbm.Dataset(np.array(rows), np.array(targets), weight=weights), _TREES)
     everything = np.ones(len(examples), bool)
     return {

@@ -1,5 +1,5 @@
 """A web page's main content as Markdown."""
 
-from websearch_core.reading.html.extractor import Extracted, extract
+from websearch_core.reading.html.extractor import Extracted, extract, to_markdown
 
-__all__ = ["Extracted", "extract"]
+__all__ = ["Extracted", "extract", "to_markdown"]

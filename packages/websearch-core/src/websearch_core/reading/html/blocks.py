@@ -48,6 +48,10 @@ class Box:
         """The tag and first class, which the repeats of a template share."""
         return self.tag, self.label.partition(" ")[0]
 
+    def holds(self, other: "Box") -> bool:
+        """Whether every block of `other` is in this box."""
+        return self.start <= other.start and other.end <= self.end
+
 
 @dataclass(slots=True, eq=False)
 class Block:

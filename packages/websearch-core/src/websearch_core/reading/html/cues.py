@@ -69,7 +69,8 @@ def name_cues(label: str) -> set[str]:
 
 def text_cues(block: Block) -> list[str]:
     """The words that `block` opens with."""
-    return _TEXT_WORD.findall(block.text[:_OPENING].lower())
+    opening = block.text[:_OPENING].lower()
+    return opening.split() if opening.isascii() else _TEXT_WORD.findall(opening)
 
 
 def shape_cues(block: Block, size: int) -> tuple[str, ...]:

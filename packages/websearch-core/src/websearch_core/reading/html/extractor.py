@@ -1,6 +1,6 @@
 """From HTML to the page's main content and the facts about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from websearch_core.reading.html import markdown
 from websearch_core.reading.html.cues import Page
@@ -42,21 +42,33 @@ def extract(html: str | bytes, url: str = "") -> Extracted:
     return extract_with(shipped_model(), html, url)
 
 
+def to_markdown(fragment: str, url: str = "") -> str:
+    """All of `fragment` as Markdown, for HTML that is known to be nothing but content."""
+    blocks = lay_out(parse(fragment), skip_menus=False).blocks
+    return markdown.write(blocks, set(blocks), InlineWriter(url, url))[0]
+
+
 def extract_with(model: Model, html: str | bytes, url: str) -> Extracted:
     """`extract` with a model of the caller's, as cross-validation needs."""
+    page, facts, base = _read(html, url)
+    kept = select(page, model.probabilities(page)) if page.blocks else set()
+    text, anchors = markdown.write(page.blocks, kept, InlineWriter(url, base))
+    return replace(facts, markdown=text, anchors=anchors)
+
+
+def _read(html: str | bytes, url: str) -> tuple[Page, Extracted, str]:
+    """The blocks, the facts and the base of links: all that needs the tree, whose memory is freed on return."""
     tree = parse(html)
     declared = Metadata(tree, url)
     page = Page(lay_out(tree), declared.full_title)
-    kept = select(page, model.probabilities(page)) if page.blocks else set()
-    text, anchors = markdown.write(page.blocks, kept, InlineWriter(url, declared.base))
     refresh_url = declared.refresh_url() if page.size < _LONGEST_REDIRECT_NOTICE else None
-    return Extracted(
+    facts = Extracted(
         title=declared.title(page.blocks),
-        markdown=text,
+        markdown="",
         published_at=declared.published_at,
-        anchors=anchors,
         markdown_url=declared.markdown_url(),
         llms_txt_url=declared.llms_txt_url(),
         refresh_url=refresh_url,
         obstacle=None if refresh_url else find_obstacle(tree, declared.full_title, page.blocks),
     )
+    return page, facts, declared.base

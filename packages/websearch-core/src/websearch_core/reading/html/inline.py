@@ -3,16 +3,14 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import quote, urljoin
 
 from websearch_core.reading.html.blocks import BREAK, END, Mark, Part
-from websearch_core.reading.html.walk import BOXES, MARKS, SKIPPED
+from websearch_core.reading.html.tags import KNOWN
 from websearch_core.text.clean import clean, one_line
 
 _DELIMITERS = {"strong": "**", "emphasis": "*", "strike": "~~"}
-_HTML_TAGS = "|".join(
-    sorted({*BOXES, *MARKS, *SKIPPED, "a", "base", "body", "br", "head", "html", "img", "pre", "span"})
-)
+_HTML_TAGS = "|".join(sorted(KNOWN))
 _TEX = r"\\\(.{1,300}?\\\)|\\\[.{1,300}?\\\]|\$\$.{1,300}?\$\$"
 _MAY_BE_MARKUP = re.compile(r"[\\`*_<&~\]]")
 # `vector<int>`, `snake_case` and `2 * 3` stay as they are.
@@ -24,13 +22,14 @@ _BLOCK_START = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*:](?: |$)|[-=_:| ]*[-=_][-=_:| ]*+$|\[[^\]\n]{1,200}\]:))",
     re.MULTILINE,
 )
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
 _GAPS = re.compile(r" *\n[ \n]*")
 _BACKTICKS = re.compile(r"`+")
 _BRACKET = re.compile(r"\\.|([\[\]])")
 _NEEDS_NO_TAG = re.compile(r"\[.*|st|nd|rd|th|\W+")
-_USELESS_ALT = re.compile(r"\S*\.(?:png|jpe?g|gif|svg|webp)|.*\b(?:avatar|icon|logo)|(?:image|img|photo)\W*\d*", re.IGNORECASE)
-_UNSAFE_IN_URL = str.maketrans({c: f"%{ord(c):02X}" for c in ' ()<>`\\|"'} | dict.fromkeys("\t\n\r", ""))
+_USELESS_ALT = re.compile(
+    r"\S*\.(?:png|jpe?g|gif|svg|webp)|.*\b(?:avatar|icon|logo)|(?:image|img|photo)\W*\d*", re.IGNORECASE
+)
+_UNSAFE_IN_URL = re.compile(r'[\s()<>`\\|"]')
 _LONGEST_URL = 2_000
 
 
@@ -53,7 +52,7 @@ def absolute_url(base: str, target: str) -> str | None:
 
 def escape_line_starts(text: str) -> str:
     """`text` with no line that would open a heading, list, quotation, rule or table."""
-    return _BLOCK_START.sub(r"\g<0>\\", text)
+    return _BLOCK_START.sub(r"\g<0>\\", text) if "\n" in text or _BLOCK_START.match(text) else text
 
 
 class InlineWriter:
@@ -114,7 +113,7 @@ class InlineWriter:
 
     def _link(self, mark: Mark, text: str) -> str:
         url = None if mark.target.startswith("#") else absolute_url(self._base, mark.target)
-        if url is None or urldefrag(url).url == self._page:
+        if url is None or url.partition("#")[0] == self._page:
             return "" if text in ("#", "¶", "§", "🔗") else text
         # A link around a whole card is written once, and a picture needs no second address.
         if mark is self._last_link or (text.startswith("![") and text.endswith(")")):
@@ -125,7 +124,7 @@ class InlineWriter:
         label = " ".join(text.split())
         if label.count("[") != label.count("]") or label.find("]") < label.find("["):
             label = _escape_brackets(label)
-        return f"[{label}]({url.translate(_UNSAFE_IN_URL)})"
+        return f"[{label}]({_destination(url)})"
 
     def _image(self, mark: Mark) -> str:
         alt = one_line(mark.text)
@@ -133,7 +132,7 @@ class InlineWriter:
             return ""
         alt = _escape_brackets(_escape(alt))
         url = mark.target and len(alt) > 3 and absolute_url(self._base, mark.target)
-        return f"![{alt}]({url.translate(_UNSAFE_IN_URL)})" if url else alt
+        return f"![{alt}]({_destination(url)})" if url else alt
 
 
 def _tidy(parts: Sequence[Part]) -> list[Part]:
@@ -153,7 +152,7 @@ def _tidy(parts: Sequence[Part]) -> list[Part]:
             else:
                 ignored += -1 if part is END else 1
             continue
-        if text := _plain(run):
+        if run and (text := _plain(run)):
             tidied.append(text)
             ended = None
         run.clear()
@@ -170,13 +169,18 @@ def _tidy(parts: Sequence[Part]) -> list[Part]:
 
 
 def _plain(run: list[str]) -> str:
-    return _SPACES.sub(" ", clean("".join(run))) if run else ""
+    text = "".join(run)
+    return text if text.isascii() and text.isprintable() else " ".join(f".{clean(text)}.".split())[1:-1]
 
 
 def _escape(text: str) -> str:
     if not _MAY_BE_MARKUP.search(text):
         return text
     return _MARKUP.sub(lambda found: found["tex"] or "\\" + "\\".join(found[0]), text)
+
+
+def _destination(url: str) -> str:
+    return _UNSAFE_IN_URL.sub(lambda found: quote(found[0]), url)
 
 
 def _escape_brackets(text: str) -> str:

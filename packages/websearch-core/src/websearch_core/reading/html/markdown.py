@@ -1,6 +1,7 @@
 """Writing the kept blocks as one Markdown document."""
 
 from collections.abc import Container, Sequence
+from unicodedata import normalize
 
 from websearch_core.reading.html.blocks import END, Block, Cell, Code, Indent, Mark, Table
 from websearch_core.reading.html.inline import InlineWriter, backticks_around, escape_line_starts
@@ -22,7 +23,7 @@ def write(blocks: Sequence[Block], kept: Container[Block], inline: InlineWriter)
     above: Sequence[Indent] = ()
     length = unanchored = 0
     for index, block in enumerate(blocks):
-        if block not in kept or not (text := clean(_body(block, inline))):
+        if block not in kept or not (text := normalize("NFC", _body(block, inline))):
             continue
         indents = [indent for indent in block.box.indents if indent not in sections]
         if previous is None:

@@ -11,7 +11,10 @@ from websearch_core.text.clean import one_line
 from websearch_core.text.dates import iso_date
 
 _LONGEST_TITLE = 300
-_DATE_NAMES = ["article:published_time", "datepublished", "citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "og:published_time", "og:release_date", "pubdate", "publishdate", "publish_date", "publish-date", "parsely-pub-date", "dc.date", "date"]
+_DATE_NAMES = (
+    "article:published_time datepublished citation_publication_date citation_date dc.date.issued dcterms.issued "
+    "og:published_time og:release_date pubdate publishdate publish_date publish-date parsely-pub-date dc.date date"
+)
 _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,50})"')
 _MARKED_DATE = "[itemprop=datePublished], time[pubdate], time.published, time.entry-date, article header time"
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
@@ -29,10 +32,10 @@ class Metadata:
             # A refresh in <noscript> leads to a page that asks for JavaScript.
             if name and not (meta.parent and meta.parent.tag == "noscript"):
                 self._meta.setdefault(name.lower(), found.get("content") or "")
-        titles = (node.text() for node in tree.tags("title") if node.parent and node.parent.tag in ("head", "body"))
-        self.full_title = one_line(next(titles, "") or self._meta.get("og:title", ""), _LONGEST_TITLE)
-        bases = (node.attributes.get("href") for node in tree.tags("base"))
-        self.base = absolute_url(url, next(filter(None, bases), "")) or url
+        title = tree.css_first("head > title, body > title")
+        self.full_title = one_line((title and title.text()) or self._meta.get("og:title", ""), _LONGEST_TITLE)
+        base = tree.head and tree.head.css_first("base[href]")
+        self.base = (base and absolute_url(url, base.attributes["href"] or "")) or url
         self.published_at = next(filter(None, map(iso_date, self._dates())), None)
 
     def title(self, blocks: Sequence[Block]) -> str:
@@ -45,12 +48,8 @@ class Metadata:
 
     def markdown_url(self) -> str | None:
         """The address of the page's own Markdown version."""
-        for link in self._tree.tags("link"):
-            found = link.attributes
-            kind, relation = (found.get("type") or "").lower(), (found.get("rel") or "").lower()
-            if kind.startswith("text/markdown") and "alternate" in relation:
-                return self._web_url(found.get("href"))
-        return None
+        link = self._tree.css_first('link[type^="text/markdown" i][rel~=alternate i]')
+        return self._web_url(link.attributes.get("href")) if link else None
 
     def llms_txt_url(self) -> str | None:
         """The address of an llms.txt that the page links."""
@@ -63,10 +62,9 @@ class Metadata:
         return self._web_url(found[1]) if found else None
 
     def _dates(self) -> Iterator[str | None]:
-        yield from (self._meta[name] for name in _DATE_NAMES if name in self._meta)
-        for script in self._tree.tags("script"):
-            if script.attributes.get("type") == "application/ld+json" and (found := _LINKED_DATE.search(script.text())):
-                yield found[1]
+        yield from (self._meta[name] for name in _DATE_NAMES.split() if name in self._meta)
+        for script in self._tree.css('script[type="application/ld+json"]'):
+            yield from _LINKED_DATE.findall(script.text())[:1]
         if node := self._tree.css_first(_MARKED_DATE):
             yield node.attributes.get("datetime") or node.attributes.get("content") or node.text()
 

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from math import tanh
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from websearch_core.reading.html.cues import CueModel, Page, Weights, page_odds
-from websearch_core.reading.html.features import Features, Row
+from websearch_core.reading.html.features import Features, Row, probability
 from websearch_core.reading.html.forest import Forest
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -31,10 +30,14 @@ class Model:
     def probabilities(self, page: Page) -> list[float]:
         """The probability that each block of `page` is main content."""
         features = Features(page, self.cues.odds(page))
-        odds = self.forest.odds(page_row(page, self.kinds, features), features.of_candidates())
+        shared = page_row(page, self.kinds, features)
+        forest = self.forest
+        page_leaves = forest.narrow(forest.leaves, 0, shared)
+        group_leaves = lru_cache(lambda row: forest.narrow(page_leaves, len(shared), row))
         probabilities = [0.0] * len(page.blocks)
-        for index, z in zip(features.candidates, odds, strict=True):
-            probabilities[index] = 0.5 + tanh(z / 2) / 2
+        for index, group_row, row in features.of_blocks():
+            leaves = forest.narrow(group_leaves(group_row), len(shared) + len(group_row), row)
+            probabilities[index] = probability(forest.odds(leaves))
         return probabilities
 
 

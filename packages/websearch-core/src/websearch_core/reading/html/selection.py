@@ -8,20 +8,22 @@ from operator import mul
 
 from websearch_core.reading.html.blocks import Block, Box, Code, Table
 from websearch_core.reading.html.cues import Page
+from websearch_core.reading.html.tags import names
 
 # Sizes are in bytes of text.
 _TINY = 150
 _SMALL = 1_000
 _SENTENCE = 40
 _NEAR = 3
-_LISTS = frozenset({"ul", "ol", "dl", "blockquote"})
-_POST_NAMES = frozenset({"comment", "reply", "answer", "post", "message"})
-_FURNITURE_TAGS = frozenset({"nav", "footer", "button", "dialog"})
-_FURNITURE_NAMES = frozenset(
-    ["nav", "navbar", "navigation", "navheader", "navfooter", "menu", "breadcrumb", "breadcrumbs", "footer", "sidebar", "cookie", "cookies", "consent", "share", "newsletter", "related", "ads", "advertisement", "feedback", "pagination"]
+_LISTS = names("ul ol dl blockquote")
+_POST_NAMES = names("comment reply answer post message")
+_FURNITURE_TAGS = names("nav footer button dialog")
+_FURNITURE_NAMES = names(
+    "nav navbar navigation navheader navfooter menu breadcrumb breadcrumbs footer sidebar cookie cookies consent "
+    "share newsletter related ads advertisement feedback pagination"
 )
 # Elements whose id is often made from their own words, as in <section id="cookies">.
-_NAMED_FOR_CONTENT = frozenset({"section", "article", "main", "dt", "p", "pre", "h1", "h2", "h3", "h4", "h5", "h6"})
+_NAMED_FOR_CONTENT = names("section article main dt p pre h1 h2 h3 h4 h5 h6")
 # Documentation generators put the document, and nothing else, in elements with these labels.
 _MANUAL = re.compile(
     r"(?:body|document) main$|(?:book|part|chapter|appendix|preface|reference|refentry|sect1|index) [A-Z]|"

@@ -7,8 +7,9 @@ from selectolax.lexbor import LexborNode
 from websearch_core.reading.html.blocks import Mark
 
 _CLUTTER = (
-    "button, script, style, svg, [aria-hidden=true], [hidden], .linenos, .lineno, .line-number, .linenumber, .line-numbers-rows, "
-    ".gutter, .rouge-gutter, .ln, .lnt, .hljs-ln-numbers, .pre-numbering"
+    "button, script, style, svg, [aria-hidden=true], [hidden], [style*='display:none'], [style*='display: none'], "
+    ".linenos, .lineno, .line-number, .linenumber, .line-numbers-rows, .gutter, .rouge-gutter, .ln, .lnt, "
+    ".hljs-ln-numbers, .pre-numbering"
 )
 _LINES = "br, div, p, li, tr, .line, .code-line, .token-line, .gatsby-highlight-code-line"
 _LANGUAGE = re.compile(
@@ -30,6 +31,7 @@ def code_text(listing: LexborNode) -> str:
     lines = {line.mem_id for line in listing.css(_LINES)}
     if not lines:
         return _trim(listing.text())
+    _remove_numbers(listing)
     pieces: list[str] = []
     for node in listing.traverse(include_text=True):
         text = "\n" if node.tag == "br" else node.text_content or ""
@@ -39,6 +41,14 @@ def code_text(listing: LexborNode) -> str:
         if text:
             pieces.append(text)
     return _trim("".join(pieces))
+
+
+def _remove_numbers(listing: LexborNode) -> None:
+    """Remove line numbers that have no telling class: 1, 2, 3, each beside the element that holds its line."""
+    numbers = [line.prev for line in listing.css("div > :first-child + div:last-child") if line.prev]
+    if all(number.text() == str(count) for count, number in enumerate(numbers, 1)):
+        for number in numbers:
+            number.decompose()
 
 
 def _trim(code: str) -> str:

@@ -8,31 +8,19 @@ from selectolax.lexbor import LexborNode
 
 Attributes = Mapping[str, str | None]
 
-_ZERO = r"\s*:\s*0(?:\.0+)?(?:[a-z]+|%)?\s*(?:[;!]|$)"
-_HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4,}px)"
-)
-_ZERO_BOX = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
+_ZERO = r" ?: ?0(?:\.0+)?(?:[a-z]+|%)? ?(?:[;!]|$)"
+_HIDING_STYLE = re.compile(r"; ?(?:display ?: ?none|visibility ?: ?hidden|(?:left|top|text-indent) ?: ?-\d{4,}px)")
+_ZERO_BOX = re.compile(rf"; ?(?:max-)?(?:height|width){_ZERO}")
 _ZERO_FONT = re.compile(rf"font-size{_ZERO}")
-_HIDING_CLASS = re.compile(
-    r"(?<!\S)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text|u-hiddenVisually|mw-editsection)(?!\S)"
-)
-# Utility classes that show the element again on a wider screen.
-_SHOWING_CLASS = re.compile(r"(?::|d-[a-z]{2,3}-)(?:block|flex|grid|inline|table|contents)")
 _PANEL_CLASS = re.compile(r"\btabs?[-_]*(?:pane|content|item)|accordion|collaps|faq|toggle[-_]*content", re.IGNORECASE)
 _STREAMED_ID = re.compile(r"\w*S:[0-9a-f]+")
 _SLOT_ID = re.compile(r"[BP](?=:[0-9a-f]+$)")
 _SHORTEST_ARTICLE = 300
 
 
-def class_hides(classes: str) -> bool:
-    """Whether the common CSS frameworks hide an element with these classes."""
-    return bool(_HIDING_CLASS.search(classes)) and not _SHOWING_CLASS.search(classes)
-
-
 def style_hides(node: LexborNode, style: str) -> bool:
     """Whether `style`, the style attribute of `node`, hides it."""
-    style = style.lower()
+    style = ";" + " ".join(style.lower().split())
     if _HIDING_STYLE.search(style):
         return True
     if "overflow" in style and "padding" not in style and _ZERO_BOX.search(style):
@@ -79,7 +67,9 @@ class HiddenContent:
         return node.parent is not None and self._around_code[node.parent.mem_id] > 1
 
     def _is_article(self, node: LexborNode) -> bool:
-        if self._article_found or (size := _text_size(node)) < _SHORTEST_ARTICLE:
+        if self._article_found or len(node.text()) < _SHORTEST_ARTICLE or not node.css_first("h1, p, br"):
+            return False
+        if (size := _text_size(node)) < _SHORTEST_ARTICLE:
             return False
         if node.css_first("h1, main, article"):
             self._article_found = size > self._page_size / 3

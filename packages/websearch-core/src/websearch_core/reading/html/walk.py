@@ -2,62 +2,38 @@
 
 import re
 from collections.abc import Callable
-from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from websearch_core.reading.html import tables, verbatim
 from websearch_core.reading.html.blocks import BREAK, END, Block, Box, Cell, Code, Indent, Layout, Mark, MarkKind, Part
-from websearch_core.reading.html.parsing import check_depth
-from websearch_core.reading.html.visibility import Attributes, HiddenContent, class_hides, place_streamed, style_hides
+from websearch_core.reading.html.parsing import MAX_DEPTH, too_deep
+from websearch_core.reading.html.roles import MENU_TAGS, Role, is_menu, role_of
+from websearch_core.reading.html.tags import BOXES, HEADINGS, MARKS, SKIPPED, names
+from websearch_core.reading.html.visibility import Attributes, HiddenContent, place_streamed, style_hides
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-BOXES = frozenset(
-    ["address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "noscript", "ol", "p", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
-).union(_HEADINGS)
-SKIPPED = frozenset(
-    ["-comment", "annotation", "audio", "canvas", "datalist", "embed", "iframe", "input", "link", "meta", "noembed", "noframes", "object", "rp", "script", "select", "source", "style", "svg", "template", "textarea", "title", "video"]
-)
-MARKS: dict[str, Mark] = {
-    tag: Mark(kind)
-    for kind, tags in dict[MarkKind, str](
-        strong="b strong", emphasis="i em", strike="s del strike", code="code kbd samp tt", sub="sub", sup="sup"
-    ).items()
-    for tag in tags.split()
-}
 _MAX_INDENTS = 10
-_FORMULA_CLASSES = frozenset({"katex", "math", "mwe-math-element", "arithmatex"})
-_CLUTTER_CLASSES = frozenset({"headerlink", "MathJax_Preview", "linenos", "rouge-gutter", "blob-num"})
-_LIST_NUMBER = re.compile(r"\d{1,8}")
+# Looking into an element before walking it reads it twice, so only this many such elements may nest.
+_MAX_LOOKS = 4
+# With less text than this outside its menus, a page may be an index whose menu is its content.
+_LEAST_TEXT = 200
+_LOOKED_INTO = MENU_TAGS | {"math", "code"}
+_STRUCTURE = names("li blockquote ol table tr td th")
+_NUMBER = re.compile(r"\d{1,8}")
 
 Leave = Callable[[], None]
 
 
-class _Role(Enum):
-    CLUTTER = auto()
-    HIDDEN = auto()
-    FORMULA = auto()
-    SIGNATURE = auto()
-
-
-def _role(classes: str) -> _Role | None:
-    names = classes.split()
-    if not _CLUTTER_CLASSES.isdisjoint(names):
-        return _Role.CLUTTER
-    if not _FORMULA_CLASSES.isdisjoint(names):
-        return _Role.FORMULA
-    if "sig-object" in names:
-        return _Role.SIGNATURE
-    return _Role.HIDDEN if class_hides(classes) else None
-
-
-def lay_out(tree: LexborHTMLParser) -> Layout:
-    """The blocks of a page, leaving out what a reader would not see."""
+def lay_out(tree: LexborHTMLParser, *, skip_menus: bool = True) -> Layout:
+    """The blocks of a page, leaving out its menus and what a reader would not see."""
     if not tree.body:
         return Layout([], [])
     place_streamed(tree.body)
-    return _Walker(tree.body).walk()
+    layout = _Walker(tree.body, skip_menus=skip_menus).walk()
+    if skip_menus and sum(len(block.text) for block in layout.blocks) < _LEAST_TEXT:
+        return _Walker(tree.body, skip_menus=False).walk()
+    return layout
 
 
 def _nothing() -> None:
@@ -67,75 +43,101 @@ def _nothing() -> None:
 class _Walker:
     """Each `_enter` method returns what to call after the element's children, or None to skip them."""
 
-    def __init__(self, body: LexborNode) -> None:
+    def __init__(self, body: LexborNode, *, skip_menus: bool) -> None:
         self._body = body
+        self._skip_menus = skip_menus
         self._hidden = HiddenContent(body)
-        self._role = cache(_role)
+        self._role_of = cache(role_of)
+        self._looks = 0
         self._box = Box("body", body.attributes.get("class") or "")
         self._blocks: list[Block] = []
         self._boxes = [self._box]
         self._tables: list[list[list[Cell]]] = []
         self._next_numbers: dict[Box, int] = {}
         self._open_marks: dict[MarkKind, Mark] = {}
-        # The block being gathered.
-        self._parts: list[Part] = []
+        # The block being gathered. It has begun once there are `_texts`.
         self._texts: list[str] = []
+        self._parts: list[Part] = []
         self._linked = 0
         self._label = ""
         self._ids: list[str] = []
-        self._has_content = False
 
     def walk(self) -> Layout:
-        parts, texts, open_marks = self._parts, self._texts, self._open_marks
-        stack = [(self._body.iter(include_text=True), self._leave_box)]
-        while stack:
-            for node in stack[-1][0]:
-                if text := node.text_content:
-                    if not text.isspace():
-                        self._has_content = True
-                        if "link" in open_marks:
-                            self._linked += len(text.strip())
-                    if self._has_content:
+        parts, texts, open_marks, enter = self._parts, self._texts, self._open_marks, self._enter
+        children, leave = self._body.iter(include_text=True), self._leave_box
+        stack = []
+        while True:
+            for node in children:
+                if (tag := node.tag) == "-text":
+                    text = node.text_content
+                    if text and (texts or not text.isspace()):
                         parts.append(text)
                         texts.append(text)
-                elif (tag := node.tag) and tag not in SKIPPED and (leave := self._enter(node, tag)):
-                    stack.append((node.iter(include_text=True), leave))
-                    check_depth(len(stack) - 1)
+                        if "link" in open_marks:
+                            self._linked += len(text.strip())
+                elif tag and tag not in SKIPPED and (after := enter(node, tag)):
+                    stack.append((children, leave))
+                    if len(stack) > MAX_DEPTH:
+                        raise too_deep()
+                    children, leave = node.iter(include_text=True), after
                     break
             else:
-                stack.pop()[1]()
-        return Layout(self._blocks, self._boxes)
+                leave()
+                if not stack:
+                    return Layout(self._blocks, self._boxes)
+                children, leave = stack.pop()
 
     def _enter(self, node: LexborNode, tag: str) -> Leave | None:
         attributes = node.attributes
-        label, role = "", None
-        if attributes:
-            if label := attributes.get("class") or "":
-                role = self._role(label)
-            style = attributes.get("style")
-            hidden = role is _Role.HIDDEN or "hidden" in attributes or (style and style_hides(node, style))
-            if role is _Role.CLUTTER or (hidden and not self._hidden.will_show(node, attributes)):
+        label = attributes.get("class") or ""
+        role = self._role_of(label) if label else None
+        if role or "style" in attributes or "hidden" in attributes:
+            hidden = role is Role.HIDDEN or "hidden" in attributes or style_hides(node, attributes.get("style") or "")
+            if role is Role.CLUTTER or (hidden and not self._hidden.will_show(node, attributes)):
                 return None
-            if name := attributes.get("id") or (tag == "a" and attributes.get("name")):
-                if tag in BOXES:
-                    self._flush()
-                self._ids.append(name)
-                label = f"{label} {name}"
-        if (role is _Role.FORMULA or tag == "math") and (formula := verbatim.formula(node)):
-            return self._add(formula, formula.text)
         # Buttons and custom elements are laid out either way: inline is the guess in mid-sentence.
-        if tag in BOXES or ((tag == "button" or "-" in tag) and not self._has_content and self._box.tag != "p"):
-            leave = self._enter_box(tag, label, attributes)
-            if role is _Role.SIGNATURE:
-                self._parts.append(MARKS["code"])
-            return leave
-        if tag == "pre" or (tag == "code" and not self._has_content and verbatim.is_listing(node)):
+        is_box = (
+            tag in BOXES
+            or tag == "pre"
+            or (not self._texts and ("-" in tag or tag == "button") and self._box.tag != "p")
+        )
+        if is_box and self._texts:
+            self._flush()
+        if name := attributes.get("id") or (tag == "a" and attributes.get("name")):
+            self._ids.append(name)
+            label = f"{label} {name}"
+        if tag == "pre":
             return self._add_code(node, label)
-        return self._enter_inline(tag, label, attributes)
+        enter = self._enter_box if is_box else self._enter_inline
+        if (role is None and tag not in _LOOKED_INTO) or self._looks == _MAX_LOOKS:
+            return enter(tag, label, attributes)
+        if self._take_whole(node, tag, label, role) or not (leave := enter(tag, label, attributes)):
+            return None
+        if role is Role.SIGNATURE and is_box:
+            self._parts.append(MARKS["code"])
+        self._looks += 1
+        return partial(self._leave_looked_into, leave)
+
+    def _take_whole(self, node: LexborNode, tag: str, label: str, role: Role | None) -> bool:
+        """Deal with `node` at once if it is a formula, a listing or a menu."""
+        if (role is Role.FORMULA or tag == "math") and (formula := verbatim.formula(node)):
+            self._add(formula, formula.text)
+            if tag in BOXES:
+                self._flush()
+            return True
+        if tag == "code" and not self._texts and verbatim.is_listing(node):
+            self._add_code(node, label)
+            return True
+        may_be_menu = tag in MENU_TAGS or (role is Role.MENU and tag in BOXES)
+        return may_be_menu and self._skip_menus and is_menu(node)
+
+    def _leave_looked_into(self, leave: Leave) -> None:
+        self._looks -= 1
+        leave()
 
     def _enter_inline(self, tag: str, label: str, attributes: Attributes) -> Leave | None:
         if tag == "br":
-            return self._add(BREAK, " ") if self._has_content else None
+            return self._add(BREAK, " ") if self._texts else None
         if tag == "img":
             alt, source = attributes.get("alt"), attributes.get("data-src") or attributes.get("src")
             return self._add(Mark("image", source or "", alt), "") if alt else None
@@ -155,22 +157,27 @@ class _Walker:
     def _add(self, mark: Mark, text: str) -> None:
         self._parts.append(mark)
         self._texts.append(text)
-        self._has_content = True
 
     def _add_code(self, node: LexborNode, label: str) -> None:
         self._enter_box("pre", label, {})
         if text := verbatim.code_text(node):
-            self._blocks.append(Code(self._box, text, ids=self._take_ids(), language=verbatim.code_language(node)))
+            self._blocks.append(Code(self._box, text, ids=self._ids, language=verbatim.code_language(node)))
+            self._ids = []
         self._leave_box()
 
     def _enter_box(self, tag: str, label: str, attributes: Attributes) -> Leave:
-        self._flush()
-        parent = self._box
+        if self._parts:
+            self._flush()
         if purpose := attributes.get("role") or attributes.get("itemprop"):
             label = f"{label} {purpose}"
-        start = len(self._blocks)
-        box = self._box = Box(tag, label, parent, start, start, _HEADINGS.get(tag, parent.heading), parent.indents)
+        parent, start = self._box, len(self._blocks)
+        self._box = box = Box(tag, label, parent, start, start, HEADINGS.get(tag, parent.heading), parent.indents)
         self._boxes.append(box)
+        self._label = ""
+        return self._enter_structure(box, parent, attributes) if tag in _STRUCTURE else self._leave_box
+
+    def _enter_structure(self, box: Box, parent: Box, attributes: Attributes) -> Leave:
+        tag = box.tag
         if tag in ("li", "blockquote") and len(box.indents) < _MAX_INDENTS:
             box.indents += (Indent(self._bullet(parent, attributes), parent) if tag == "li" else Indent("> ", box),)
         elif tag == "ol":
@@ -183,7 +190,7 @@ class _Walker:
         elif tag in ("td", "th") and self._tables and self._tables[-1]:
             cell = Cell([], tag == "th", _number(attributes.get("colspan"), 1), _number(attributes.get("rowspan"), 1))
             self._tables[-1][-1].append(cell)
-            return self._leave_cell
+            return partial(self._leave_cell, cell)
         return self._leave_box
 
     def _bullet(self, owner: Box, attributes: Attributes) -> str:
@@ -194,7 +201,8 @@ class _Walker:
         return f"{number}. "
 
     def _leave_box(self) -> None:
-        self._flush()
+        if self._parts:
+            self._flush()
         box = self._box
         box.end = len(self._blocks)
         if box.parent:
@@ -202,10 +210,10 @@ class _Walker:
             if box.end == box.start:
                 self._boxes.pop()
 
-    def _leave_cell(self) -> None:
+    def _leave_cell(self, cell: Cell) -> None:
         start = self._box.start
         self._leave_box()
-        self._tables[-1][-1][-1].blocks = self._blocks[start:]
+        cell.blocks = self._blocks[start:]
 
     def _leave_table(self) -> None:
         box = self._box
@@ -221,21 +229,17 @@ class _Walker:
 
     def _flush(self) -> None:
         """End the block being gathered. Markup that is still open carries on into the next."""
-        if self._has_content:
-            text = " ".join("".join(self._texts).split())
-            link_share = min(self._linked / len(text), 1.0) if text else 0.0
-            self._blocks.append(Block(self._box, text, self._parts[:], link_share, self._label, self._take_ids()))
+        if self._texts:
+            text = "".join(self._texts).strip()
+            if "  " in text or not text.isprintable():
+                text = " ".join(text.split())
+            link_share = self._linked / len(text) if self._linked < len(text) else 1.0
+            self._blocks.append(Block(self._box, text, self._parts[:], link_share, self._label, self._ids))
             self._texts.clear()
-            self._linked, self._has_content = 0, False
+            self._linked, self._ids = 0, []
         self._label = ""
-        if self._parts:
-            self._parts[:] = self._open_marks.values()
-
-    def _take_ids(self) -> tuple[str, ...]:
-        ids = tuple(self._ids)
-        self._ids.clear()
-        return ids
+        self._parts[:] = self._open_marks.values()
 
 
 def _number(written: str | None, default: int) -> int:
-    return int(found[0]) if written and (found := _LIST_NUMBER.match(written.strip())) else default
+    return int(found[0]) if written and (found := _NUMBER.match(written.strip())) else default
