@@ -106,7 +106,7 @@ async def test_work_that_outlasts_the_caller_is_shown_so_far_and_picked_up(deeps
             three_done.set()
 
     watcher = asyncio.create_task(web.answer("tides", "deep", progress=progress))
-    await three_done.wait()
+    await asyncio.wait_for(three_done.wait(), 30)
     early = await web.answer("tides", "deep", patience_s=0)
     watcher.cancel()
     gate.set()
@@ -124,7 +124,7 @@ async def test_cancelling_closes_the_streams_and_asks_no_more(deepseek, client):
         client().answer("tides", "deep", progress=lambda step: "Searching" in step and searching.set())
     )
 
-    await searching.wait()
+    await asyncio.wait_for(searching.wait(), 30)
     call.cancel()
 
     assert await asyncio.to_thread(deepseek.server.abandoned.wait, 30)

@@ -30,6 +30,7 @@ def cited(text, **urls_by_words):
         (f"See [the tables]({A}) and [2]({B}).", {"tables": A}, "See the tables [1] and [2]."),
         (f"Get it at {B}, or 见{A}。", {}, f"Get it at {B} [1], or 见{A} [2]。"),
         (f"Use `{A}`, argv[1], [0] or [1, 2].", {}, f"Use `{A}`, argv[1], [0] or [1, 2]."),
+        (f"It is high[1][2]. Use sys.argv[1]. See <{A}>.", {}, f"It is high[1?][2?]. Use sys.argv[1]. See <{A}> [1]."),
         ("It is high [1].", {"high": A}, "It is high [1?] [1]."),
         (f"High [7].\n\n[7] Tables: {A}", {}, f"High [1].\n\n[1] Tables: {A}"),
         ("It is high.", {"high": "javascript:alert(1)"}, "It is high."),

@@ -23,6 +23,10 @@ ANSWER = Answer(
 )
 
 
+async def happened(event):
+    return await asyncio.wait_for(event.wait(), 30)
+
+
 class Oracle:
     """A provider that answers when `go` is set."""
 
@@ -107,7 +111,7 @@ async def test_identical_calls_share_the_job_and_its_progress_whoever_leaves(ora
     heard = []
     leaver = asyncio.create_task(slow.answer("q"))
     broken = asyncio.create_task(slow.answer("q", progress=lambda _: 1 / 0))
-    await oracle.begun.wait()
+    await happened(oracle.begun)
     late = asyncio.create_task(slow.answer("q", progress=heard.append))
     leaver.cancel()
     await asyncio.wait([leaver])
@@ -119,10 +123,10 @@ async def test_identical_calls_share_the_job_and_its_progress_whoever_leaves(ora
 
 async def test_the_last_caller_to_be_cancelled_stops_the_job(oracle, slow):
     call = asyncio.create_task(slow.answer("q", patience_s=50))
-    await oracle.begun.wait()
+    await happened(oracle.begun)
     call.cancel()
 
-    await oracle.ended.wait()
+    await happened(oracle.ended)
     oracle.go.set()
     assert (await slow.answer("q")).status == "complete"
     assert len(oracle.keys_used) == 2
@@ -135,7 +139,7 @@ async def test_a_job_left_running_survives_a_cancelled_caller_and_is_picked_up_o
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(slow.answer("q"), 0.001)
     oracle.go.set()
-    await oracle.ended.wait()
+    await happened(oracle.ended)
 
     (picked_up,) = await asyncio.gather(slow.answer("q"), return_exceptions=True)
 
@@ -159,12 +163,12 @@ async def test_a_job_that_nobody_comes_back_for_is_stopped(oracle, slow, monkeyp
     monkeypatch.setattr(jobs, "KEEP_S", 0)
     await slow.answer("q", patience_s=0)
 
-    assert await oracle.ended.wait()
+    assert await happened(oracle.ended)
 
 
 async def test_closing_the_client_stops_its_jobs(oracle, slow):
     call = asyncio.create_task(slow.answer("q"))
-    await oracle.begun.wait()
+    await happened(oracle.begun)
     await slow.aclose()
 
     with pytest.raises(AnswerError, match="closed"):

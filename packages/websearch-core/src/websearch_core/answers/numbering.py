@@ -14,10 +14,10 @@ _URL_CHARACTER = r"""[^\s<>()\[\]`"|*\u2018-\u201d\u3000-\u303f\uff00-\uffef]"""
 _URL = rf"https?://(?:{_URL_CHARACTER}|\({_URL_CHARACTER}*+\))+(?<![.,;:!?'])"
 _LINK_TARGET = r"https?://(?:[^\s()]|\([^\s()]*+\))++"
 _TOKEN = re.compile(
-    rf"""(?P<block> (?P<fence> ```++|~~~++ ) [^`\n]*+ \n (?s:.*?) (?: (?P=fence) | \Z ) )
+    rf"""(?P<block> (?<![`~]) (?P<fence> ```++|~~~++ ) [^`\n]{{0,80}}+ \n (?s:.*?) (?: (?P=fence) | \Z ) )
        | (?P<code> (?<!`) (?P<ticks> `++ ) .+? (?P=ticks) )
        | !? \[ (?P<label> (?: [^\[\]\n] | \[\d+\] ){{0,300}}+ ) \] \( (?P<link> {_LINK_TARGET} ) \)
-       | (?P<url> {_URL} )
+       | <? (?P<url> {_URL} ) >?
        | [\[【] \^? (?P<numbers> [1-9]\d{{0,2}} (?: [,，][ ]? [1-9]\d{{0,2}} )* ) [\]】]""",
     re.VERBOSE,
 )
@@ -120,14 +120,13 @@ class _Numbering:
         if not (url and (number := self._pages.number(url, label))):
             return token[0]
         if token["url"]:  # It may be the answer itself, so it stays.
-            return token[0] if number in self._marked else f"{url} {self._marks([number])}"
+            return token[0] if number in self._marked else f"{token[0]} {self._marks([number])}"
         return f"{label} {self._marks([number])}".lstrip()
 
     def _renumber(self, token: re.Match[str]) -> str:
         own = [int(number) for number in re.findall(r"\d+", token["numbers"])]
         known = [self._pages.number(self._legend.get(number, "")) for number in own]
-        is_subscript = re.fullmatch(r"[A-Za-z_]", token.string[token.start() - 1 : token.start()])
-        if not self._legend and (is_subscript or len(own) > 1):  # Such as argv[1] or [1, 2, 3].
+        if not self._legend and (_is_subscript(token) or len(own) > 1):  # Such as sys.argv[1] or [1, 2, 3].
             return token[0]
         self._cited.unknown.update(number for number, ours in zip(own, known, strict=True) if not ours)
         return "".join(self._marks([ours]) or f"[{number}?]" for number, ours in zip(own, known, strict=True))
@@ -145,6 +144,13 @@ class _Numbering:
 
 def _mask(token: re.Match[str]) -> str:
     return (_BLOCK if token["block"] else _CODE if token["code"] else _CITATION) * len(token[0])
+
+
+def _is_subscript(token: re.Match[str]) -> bool:
+    """Whether the brackets belong to a name. After a plain word that ends a sentence, they are a citation."""
+    name = re.search(r"[A-Za-z_][\w.]*$", token.string[max(0, token.start() - 40) : token.start()], re.ASCII)
+    ends_sentence = re.fullmatch(r"(?:\[\d+\])*\W*", token.string[token.end() : token.end() + 40])
+    return name is not None and not (name[0].isalpha() and ends_sentence)
 
 
 def _with_marks(sentence: str, marks: str, *, is_code: bool) -> str:
