@@ -18,8 +18,8 @@ _LONGEST_WORD = 80
 _STOP_WORDS = """
     a about after all also am an and any are as at be been being but by can could did do does doing for from had has
     have he her him his how i if in into is it its many me much my of on or our s she should so some such t than that
-    the their them then there these they this those to us was we were what when where which while who whom whose why
-    will with would you your
+    the their them then there these they this those to us versus vs was we were what when where which while who whom
+    whose why will with would you your
     什么 什麼 怎么 怎麼 么样 怎样 怎樣 如何 哪些 哪个 哪個 哪里 哪裡 哪一 多少 为什 為什 是什 是谁 是誰 请问 請問
 """
 

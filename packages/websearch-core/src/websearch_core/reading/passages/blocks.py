@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 # Code and tables may stand inside a list item or a quotation. A fence that is never closed runs to the end.
+# The title of a boxed note is not a heading: the text after the box does not belong to it.
 _BLOCK = re.compile(
     r"""^(?:
-        (?P<heading> \#{1,6} [ \t]++ \S.* )
+        (?P<heading> \#{1,6} [ \t]++ (?! (?:Note|Tip|Warning|Caution|Important) \r?$ ) \S.* )
       | (?P<code> [ \t>]*+ (?:(?:[-*+:]|\d{1,9}[.)])[ ]++)? (?P<fence> `{3,}+(?!.*`) | ~{3,}+ ) .*+
             (?: \n (?! [ \t>]*+ (?P=fence) [`~]*+ [ \t\r]*+ $ ) .*+ )*+ (?:\n.*+)? )
       | (?P<table> [ \t>]*+ \| .*+ (?: \n [ \t>]*+ \| .*+ )*+ )

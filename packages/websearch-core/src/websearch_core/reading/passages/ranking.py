@@ -25,6 +25,7 @@ _SECTION = 0.2
 _SECTION_OPENING = 1.25
 _INTRODUCTION = 1.6
 _APPARATUS = 0.4
+_KEYWORD = re.compile(r"\b[A-Z]{2,}\b|`\w+`")  # WHERE and `with` are not stop words.
 _TITLE_LINE = re.compile(r".{1,200}\n")
 _APPARATUS_TITLE = re.compile(
     r"[\d. ]*(references|external links|see also|further reading|bibliography|(table of )?contents|footnotes"
@@ -134,7 +135,8 @@ def _searchable(markdown: str) -> str:
 def _needles(query: str) -> tuple[list[str], dict[str, float]]:
     """What to look for in a `_searchable` string: the query's words, and weighted hints that only add to a match."""
     asked = tokens(query)[:_MOST_TOKENS]
-    words = [token for token in asked if token not in STOP_TOKENS] or asked
+    ignored = STOP_TOKENS.difference(tokens(" ".join(_KEYWORD.findall(query))))
+    words = [token for token in asked if token not in ignored] or asked
     # Beginnings catch kin that the stemmer keeps apart, such as "configure" and "config".
     hints = {f" {word[:5]}": _SAME_BEGINNING for word in words if len(word) > 3 and word.isalpha()}
     hints |= {f" {one}  {two} ": _PHRASE for one, two in pairwise(asked) if one in words or two in words}
