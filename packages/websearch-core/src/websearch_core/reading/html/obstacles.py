@@ -35,7 +35,8 @@ _WALL_PARTS = (
 _ROOTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #swagger-ui, app-root, [data-reactroot]"
 _PLACEHOLDER = re.compile(r"(?:loading|please wait|加载中|正在加载|đang tải)\W*", re.IGNORECASE)
 _ASKS_FOR_SCRIPTS = re.compile(
-    r"(?:enable|requires?|without|turn on|启用|开启|bật) ?javascript|javascript (?:is |must be )?(?:disabled|required|enabled)",
+    r"(?:enable|requires?|without|turn on|启用|开启|bật) ?javascript|"
+    r"javascript (?:is |must be )?(?:disabled|required|enabled)",
     re.IGNORECASE,
 )
 

@@ -107,7 +107,8 @@ class _Walker:
             self._ids.append(name)
             label = f"{label} {name}"
         if tag == "pre":
-            return self._add_code(node, label)
+            self._add_code(node, label)
+            return None
         enter = self._enter_box if is_box else self._enter_inline
         if (role is None and tag not in _LOOKED_INTO) or self._looks == _MAX_LOOKS:
             return enter(tag, label, attributes)
@@ -137,10 +138,13 @@ class _Walker:
 
     def _enter_inline(self, tag: str, label: str, attributes: Attributes) -> Leave | None:
         if tag == "br":
-            return self._add(BREAK, " ") if self._texts else None
+            if self._texts:
+                self._add(BREAK, " ")
+            return None
         if tag == "img":
-            alt, source = attributes.get("alt"), attributes.get("data-src") or attributes.get("src")
-            return self._add(Mark("image", source or "", alt), "") if alt else None
+            if alt := attributes.get("alt"):
+                self._add(Mark("image", attributes.get("data-src") or attributes.get("src") or "", alt), "")
+            return None
         if not self._label:
             self._label = f"{tag} {label}"
         mark = Mark("link", target) if tag == "a" and (target := attributes.get("href")) else MARKS.get(tag)
