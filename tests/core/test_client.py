@@ -8,7 +8,7 @@ import pytest
 
 import websearch_core
 from tests.support.scripts import Service, hits, keyed
-from websearch_core import AsyncClient, Client, Document, Fault, ProviderError, UsageError
+from websearch_core import AsyncClient, Client, Document, Fault, ProviderError, SettingsError, UsageError
 from websearch_core.render import render
 from websearch_core.testing import fake_provider
 
@@ -94,6 +94,11 @@ def test_doctor_says_what_is_usable_and_why_not_without_a_request(monkeypatch):
     ]
     assert ["ACME_API_KEY", "(set)", "from", "environment"] in map(str.split, render(found).splitlines())
     assert (service.calls, found.ok) == (0, True)
+
+
+def test_doctor_checks_the_allowed_hosts():
+    with Client(plugins=[], allow_hosts="http://wiki:80/") as web, pytest.raises(SettingsError, match="ALLOW_HOSTS"):
+        web.doctor()
 
 
 def test_doctor_live_calls_each_route_once_and_ends_a_cooldown():

@@ -220,7 +220,7 @@ class AsyncClient:
     def _answers(self) -> Answers:
         from websearch_core.answers.service import Answers
 
-        return Answers(self.settings, self._roster, self._cache, self._log, self.read)
+        return Answers(self.settings, self._roster, self._cache, self._log)
 
     def _context(self) -> Context:
         return Context(self._http, self.settings, self.read)

@@ -10,10 +10,11 @@ from websearch_core import __version__
 from websearch_core.answers.models import Health
 from websearch_core.errors import Fault, ProviderError, WebsearchError
 from websearch_core.provider import Can, SearchRequest, Spec, Tier
+from websearch_core.reading.guard import Guard
 from websearch_core.roster import Roster, Route
 from websearch_core.routing.router import Router
 from websearch_core.search.inquiry import Inquiry
-from websearch_core.settings import CORE_SETTINGS, TIMEOUT_S, Settings
+from websearch_core.settings import ALLOW_HOSTS, CORE_SETTINGS, TIMEOUT_S, Settings
 from websearch_core.store.database import Database
 from websearch_core.text.dates import duration
 
@@ -65,6 +66,7 @@ class Doctor:
     answer_health: Callable[[], Awaitable[Health]]
 
     async def examine(self, *, live: bool) -> Diagnosis:
+        Guard(self.settings[ALLOW_HOSTS])  # A bad rule would otherwise show only at the first fetch.
         checks = await asyncio.gather(
             *(self._check(spec, job, live) for job in _JOBS for spec in self.roster.able(job))
         )

@@ -26,6 +26,9 @@ from websearch_core import __version__
 from websearch_core.errors import Fault, NetworkError, ProviderError, SettingsError, TooLargeError
 from websearch_core.settings import CA_FILE, NO_PROXY, PROXIES, Settings, proxy
 
+URL = httpx.URL
+InvalidURL = httpx.InvalidURL
+
 USER_AGENT = f"websearch/{__version__}"
 MAX_REPLY_BYTES = 16_000_000
 _PIECE_BYTES = 2**18
@@ -105,6 +108,22 @@ class Stream:
             raise NetworkError("the reply was cut off")
 
 
+class Cookies:
+    """What sites have asked to be sent back. httpx cannot send a cookie that is not ASCII, so those are not kept."""
+
+    def __init__(self) -> None:
+        self._jar = httpx.Cookies()
+
+    def header_for(self, url: URL) -> dict[str, str]:
+        request = httpx.Request("GET", url, cookies=self._jar)
+        return {"cookie": request.headers["cookie"]} if "cookie" in request.headers else {}
+
+    def keep(self, url: URL, stream: Stream) -> None:
+        offered = filter(str.isascii, httpx.Headers(stream.headers).get_list("set-cookie"))
+        headers = [("set-cookie", cookie) for cookie in offered]
+        self._jar.extract_cookies(httpx.Response(200, headers=headers, request=httpx.Request("GET", url)))
+
+
 class Http:
     """Sends requests. A failure of the network raises NetworkError."""
 
@@ -155,7 +174,7 @@ class Http:
 
     def proxy_for(self, url: str) -> str | None:
         """The proxy that a request for `url` goes through."""
-        target = httpx.URL(url)
+        target = URL(url)
         if _LOOPBACK.fullmatch(target.host) or proxy_bypass_environment(target.netloc.decode(), self._proxies):
             return None
         found = self._proxies.get(target.scheme) or self._proxies.get("all")
@@ -170,7 +189,7 @@ class Http:
             await self._pools.popitem()[1].aclose()
 
     @asynccontextmanager
-    async def _pool(self, url: httpx.URL) -> AsyncIterator[httpx.AsyncHTTPTransport]:
+    async def _pool(self, url: URL) -> AsyncIterator[httpx.AsyncHTTPTransport]:
         self._follow_loop()
         origin = (url.scheme, url.netloc.decode())
         pool = self._pools[origin] = self._pools.pop(origin) if origin in self._pools else self._new_pool(url)
@@ -188,7 +207,7 @@ class Http:
         if self._loop is not asyncio.get_running_loop():
             self._loop, self._pools = asyncio.get_running_loop(), {}
 
-    def _new_pool(self, url: httpx.URL) -> httpx.AsyncHTTPTransport:
+    def _new_pool(self, url: URL) -> httpx.AsyncHTTPTransport:
         # Loading the certificates takes longer than reading a page from a nearby host, so plain HTTP skips it.
         trust = self._trust if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=30)
@@ -219,7 +238,7 @@ def _in_our_words() -> Iterator[None]:
     """The libraries' own messages can quote a URL or a header, and so a secret."""
     try:
         yield
-    except (httpx.InvalidURL, httpx.LocalProtocolError, UnicodeError):
+    except (InvalidURL, httpx.LocalProtocolError, UnicodeError):
         raise ProviderError(Fault.BAD_REQUEST, "the URL or a header is malformed") from None
     except zlib.error:
         raise NetworkError("the compressed reply is damaged") from None

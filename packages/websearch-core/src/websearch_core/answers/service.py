@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -22,14 +21,7 @@ _KEY_MEMORY_S = 3600
 
 
 class Answers:
-    def __init__(
-        self,
-        settings: Settings,
-        roster: Roster,
-        cache: Cache,
-        log: Log,
-        _read: Callable[..., Awaitable[Any]] | None = None,
-    ) -> None:
+    def __init__(self, settings: Settings, roster: Roster, cache: Cache, log: Log) -> None:
         self._settings = settings
         self._roster = roster
         self._cache = cache
@@ -40,8 +32,8 @@ class Answers:
         spec = self._spec()
         key = key_of("answer", spec.name, [str(self._settings[setting]) for setting in spec.settings], query, depth)
         if key not in self._jobs:
-            if cached := self._recall(key):
-                return cached
+            if stored := self._cache.look_up(key, self._settings[SEARCH_TTL]):
+                return _from_json(stored)
             self._jobs.start(key, query, depth, partial(self._work, spec, key), may_be_left=patience_s is not None)
         return await self._jobs.wait(key, progress, patience_s)
 
@@ -106,15 +98,6 @@ class Answers:
             raise
         log("ok", time.monotonic() - started)
         return answer
-
-    def _recall(self, key: str) -> Answer | None:
-        entry = self._cache.get(key)
-        fresh = entry if entry and entry.age < self._settings[SEARCH_TTL] else None
-        self._cache.count_lookup(hit=fresh is not None)
-        try:
-            return _from_json(fresh.value) if fresh else None
-        except (KeyError, TypeError):  # Another version stored it.
-            return None
 
     def _remember(self, key: str, answer: Answer) -> None:
         # A page that no search returned may be a private one, whose text is never written to disk.

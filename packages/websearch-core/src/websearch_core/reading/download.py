@@ -8,10 +8,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-import httpx
-
 from websearch_core.errors import NetworkError, ProviderError, TooLargeError
-from websearch_core.http import Http, Reply, Stream
+from websearch_core.http import URL, Cookies, Http, Reply, Stream
 from websearch_core.reading.failures import bad_status, too_large, unreadable
 from websearch_core.reading.guard import Guard, Reach
 from websearch_core.reading.kinds import HEAD_BYTES, MAX_PDF_BYTES, Body, kind_of, refuse_media
@@ -47,11 +45,12 @@ class Visit:
         self.reach = Reach.PUBLIC  # Of the least public host so far.
         self.used_credentials = False
         self.validators = Validators()  # Of the latest download.
+        self.notes: list[str] = []  # About this fetch and not the page, so they are not stored with it.
         self._http = http
         self._guard = guard
         self._headers = {"accept": _ACCEPT} | ({"cache-control": "no-cache"} if live else {})
         self._stored = stored
-        self._cookies = httpx.Cookies()
+        self._cookies = Cookies()
         self._redirects = 0
 
     def halfway(self, at_most_s: float = math.inf) -> float:
@@ -59,7 +58,7 @@ class Visit:
         now = asyncio.get_running_loop().time()
         return now + min(at_most_s, (self.deadline - now) / 2)
 
-    async def clear(self, url: httpx.URL) -> list[str | None]:
+    async def clear(self, url: URL) -> list[str | None]:
         """The addresses to try for `url`, where None leaves it to the proxy. Raises PrivateAddressError."""
         proxied = bool(self._http.proxy_for(str(url)))
         clearance = await self._guard.clear(url, proxied=proxied)
@@ -67,7 +66,7 @@ class Visit:
         self.used_credentials |= has_credentials(url)
         return [None] if proxied else [str(address) for address in clearance.addresses[:_ADDRESSES_TRIED]]
 
-    def redirect(self, url: httpx.URL, link: str) -> httpx.URL:
+    def redirect(self, url: URL, link: str) -> URL:
         """Count one redirect from `url`, and say where it leads."""
         self._redirects += 1
         if self._redirects > MAX_REDIRECTS:
@@ -77,7 +76,7 @@ class Visit:
         return target.copy_with(userinfo=url.userinfo) if url.userinfo and same_origin(url, target) else target
 
     @asynccontextmanager
-    async def download(self, url: httpx.URL) -> AsyncIterator[tuple[httpx.URL, Body]]:
+    async def download(self, url: URL) -> AsyncIterator[tuple[URL, Body]]:
         """The final URL and its body. Use the body inside the block: only a few large ones may be held at once."""
         async with AsyncExitStack() as held:
             try:
@@ -93,19 +92,18 @@ class Visit:
                 raise unreadable(shown(url), str(error), self._advice(url)) from None
             yield url, body
 
-    def _advice(self, url: httpx.URL) -> str:
+    def _advice(self, url: URL) -> str:
         check = f"Check the URL and the {'proxy' if self._http.proxy_for(str(url)) else 'network'}, then try again."
         return f'{check} If this network blocks the site, try reader="remote".' if self.reach is Reach.PUBLIC else check
 
-    async def _send(self, url: httpx.URL, connection: AsyncExitStack) -> Stream:
+    async def _send(self, url: URL, connection: AsyncExitStack) -> Stream:
         conditions = self._stored.headers if self._stored.url == without_secrets(url) else {}
-        request = httpx.Request("GET", url, headers={**self._headers, **conditions})
-        self._cookies.set_cookie_header(request)
+        headers = {**self._headers, **conditions, **self._cookies.header_for(url)}
         failure = NetworkError("the host name could not be resolved")
         addresses = await self.clear(url)
         for address in addresses:
             connect_s = None if address == addresses[-1] else _CONNECT_S
-            sending = self._http.stream("GET", str(url), headers=request.headers, address=address, connect_s=connect_s)
+            sending = self._http.stream("GET", str(url), headers=headers, address=address, connect_s=connect_s)
             try:
                 stream = await connection.enter_async_context(sending)
             except NetworkError as error:
@@ -113,14 +111,11 @@ class Visit:
                 continue
             if stream.status == 304 and conditions:
                 raise NotModified
-            # httpx cannot send back a cookie that is not ASCII.
-            cookies = filter(str.isascii, httpx.Headers(stream.headers).get_list("set-cookie"))
-            setting = httpx.Response(200, headers=[("set-cookie", cookie) for cookie in cookies], request=request)
-            self._cookies.extract_cookies(setting)
+            self._cookies.keep(url, stream)
             return stream
         raise failure
 
-    async def _receive(self, url: httpx.URL, stream: Stream, held: AsyncExitStack) -> Body:
+    async def _receive(self, url: URL, stream: Stream, held: AsyncExitStack) -> Body:
         where, headers = shown(url), stream.headers
         if stream.status not in {200, 203}:
             raise bad_status(where, Reply(stream.status, headers, b""))

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-import httpx
-
 from websearch_core.errors import FetchError
+from websearch_core.http import URL
 from websearch_core.models import Document
 from websearch_core.provider import Can
 from websearch_core.reading.download import Validators, Visit
@@ -26,7 +25,7 @@ SITE_API_S = 6.0
 
 
 class Fetch:
-    def __init__(self, roster: Roster, router: Router, visit: Visit, url: httpx.URL, *, no_secret: bool) -> None:
+    def __init__(self, roster: Roster, router: Router, visit: Visit, url: URL, *, no_secret: bool) -> None:
         self._roster = roster
         self._router = router
         self._visit = visit
@@ -90,7 +89,8 @@ class Fetch:
         outcome = await self._router.ask(groups, self._ask, deadline)
         if document := next(iter(outcome.answers.values()), None):
             self._visit.validators = Validators()  # They were the bot check's or the shell's.
-            return replace(document, notes=[*document.notes, *outcome.key_notes()])
+            self._visit.notes += outcome.key_notes()
+            return document
         self._remote_failures.append(outcome.reasons() or "- no time was left")
         return None
 

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from ipaddress import IPv4Address, IPv4Network, IPv6Network, ip_address, ip_network
 
-import httpx
-
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import PrivateAddressError, SettingsError
+from websearch_core.http import URL
 from websearch_core.reading.urls import Address, literal_address, web_url
 from websearch_core.settings import ALLOW_HOSTS
 
@@ -49,7 +48,7 @@ class Guard:
         self._names = [rule for rule in rules if isinstance(rule, str)]
         self._networks = [rule for rule in rules if not isinstance(rule, str)]
 
-    async def clear(self, url: httpx.URL, *, proxied: bool) -> Clearance:
+    async def clear(self, url: URL, *, proxied: bool) -> Clearance:
         """Resolve the host of `url` and judge it. Raises PrivateAddressError."""
         host = url.raw_host.decode()
         addresses = [literal] if (literal := literal_address(host)) else []

@@ -5,9 +5,8 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-import httpx
-
 from websearch_core.errors import FetchError
+from websearch_core.http import URL
 from websearch_core.models import Document
 from websearch_core.reading.download import Validators, Visit
 from websearch_core.reading.failures import refusal
@@ -18,7 +17,7 @@ _ALTERNATE_S = 3.0
 _PLAIN_INDEX = re.compile(r"https?://[\w.:-]{1,60}(/[\w.-]{1,24}){0,3}/llms\.txt")
 
 
-async def read_locally(visit: Visit, url: httpx.URL) -> Document:
+async def read_locally(visit: Visit, url: URL) -> Document:
     """Raises FetchError, which is a RefusalError where a remote reader might do better."""
     url, parsed = await _load(visit, url)
     while parsed.page and parsed.page.refresh_url:
@@ -32,19 +31,19 @@ async def read_locally(visit: Visit, url: httpx.URL) -> Document:
     return replace(document, notes=[*document.notes, *_llms_txt_notes(url, parsed)])
 
 
-def _llms_txt_notes(url: httpx.URL, parsed: Parsed) -> list[str]:
+def _llms_txt_notes(url: URL, parsed: Parsed) -> list[str]:
     link = parsed.page and parsed.page.llms_txt_url
     index = shown(target) if link and (target := linked_url(url, link)) else ""
     # A note is taken for our own words, so the page gets no room in it for a message.
     return [f"This site lists its pages for agents at {index}"] if _PLAIN_INDEX.fullmatch(index) else []
 
 
-async def _load(visit: Visit, url: httpx.URL) -> tuple[httpx.URL, Parsed]:
+async def _load(visit: Visit, url: URL) -> tuple[URL, Parsed]:
     async with visit.download(url) as (final, body):
         return final, await parse_aside(body, without_secrets(final))
 
 
-async def _markdown_alternate(visit: Visit, url: httpx.URL, parsed: Parsed) -> Document | None:
+async def _markdown_alternate(visit: Visit, url: URL, parsed: Parsed) -> Document | None:
     """The Markdown that the page declares as its own, if that comes promptly and is plausibly the whole page."""
     link = parsed.page and parsed.page.markdown_url
     if not (link and (alternate := linked_url(url, link)) and same_origin(url, alternate)):

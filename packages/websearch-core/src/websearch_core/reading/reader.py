@@ -1,6 +1,8 @@
 """Reading a URL: look in the cache, share identical calls, and keep what was read."""
 
 from collections.abc import Container
+from dataclasses import replace
+from typing import Any
 
 from websearch_core import __version__
 from websearch_core.concurrency import SharedCalls
@@ -15,7 +17,7 @@ from websearch_core.reading.urls import shown, typed_url
 from websearch_core.roster import LOCAL, Roster
 from websearch_core.routing.router import Router
 from websearch_core.settings import ALLOW_HOSTS, FETCH_TTL, READERS, TIMEOUT_S, Settings
-from websearch_core.store.cache import Cache, Entry, key_of
+from websearch_core.store.cache import Cache, key_of
 
 REVALIDATED_FOR_S = 7 * 86400
 
@@ -39,27 +41,24 @@ class Reader:
         target, readers = typed_url(url), self._readers(reader)
         # With the readers in the key, no page is served from one that the settings or the call now rule out.
         key = key_of("page", __version__, str(target), readers)
-        entry = None if live else self._cache.get(key)
-        fresh = entry if entry and entry.age < self._ttl else None
-        if not live:
-            self._cache.count_lookup(hit=bool(fresh))
-        if fresh:
+        if not live and (fresh := self._cache.look_up(key, self._ttl)):
             return _stored_document(fresh)
         no_secret = reader == "remote" or url in self._found_urls
 
         async def fetch() -> Document:
+            entry = None if live else self._cache.get(key)
             stored = Validators(**entry.value["validators"]) if entry else Validators()
             visit = Visit(self._http, self._guard, live=live, timeout_s=self._timeout, stored=stored)
             try:
                 document = await Fetch(self._roster, self._router, visit, target, no_secret=no_secret).run(readers)
             except NotModified:
                 assert entry
-                document, visit.validators = _stored_document(entry), stored
+                document, visit.validators = _stored_document(entry.value), stored
             except TimeoutError:
                 step = f"Try again, search for another source, or raise {TIMEOUT_S.name}."
                 raise unreadable(shown(target), f"it took more than {self._timeout:g} s", step) from None
             self._keep(key, document, visit)
-            return document
+            return replace(document, notes=[*document.notes, *visit.notes])
 
         return await self._calls.run((key, live, no_secret), fetch)
 
@@ -78,5 +77,5 @@ class Reader:
         self._cache.put(key, value, keep_s, memory_only=visit.reach is Reach.PRIVATE or visit.used_credentials)
 
 
-def _stored_document(entry: Entry) -> Document:
-    return Document(**entry.value["document"] | {"cached": True})
+def _stored_document(value: dict[str, Any]) -> Document:
+    return Document(**value["document"] | {"cached": True})

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from html import escape
 
-import httpx
-
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import Fault, ProviderError
+from websearch_core.http import URL
 from websearch_core.models import Document
 from websearch_core.provider import Can, Spec
 from websearch_core.reading.guard import Reach
@@ -19,7 +18,7 @@ from websearch_core.text.dates import iso_date
 _LONGEST_WALL = 3000
 
 
-def why_withheld(url: httpx.URL, reach: Reach, *, no_secret: bool) -> str | None:
+def why_withheld(url: URL, reach: Reach, *, no_secret: bool) -> str | None:
     """Why no remote reader may be told `url`, or None if one may.
 
     `no_secret` means that a search returned the URL, or that the caller asked for a remote reader.
@@ -39,12 +38,12 @@ def why_withheld(url: httpx.URL, reach: Reach, *, no_secret: bool) -> str | None
     return f'No remote reader was asked, since {doubt}. If a third party may see it, repeat with reader="remote".'
 
 
-async def read_through(route: Route, *, url: httpx.URL, live: bool) -> Document:
+async def read_through(route: Route, *, url: URL, live: bool) -> Document:
     """What a provider makes of `url`, cleaned and capped. Raises ProviderError if that is not the page."""
     return await in_thread(_vetted, await route.provider.read(str(url), live=live), url, route.spec)
 
 
-def _vetted(document: Document, url: httpx.URL, reader: Spec) -> Document:
+def _vetted(document: Document, url: URL, reader: Spec) -> Document:
     title, markdown = one_line(document.title), clean(document.markdown[:MAX_TEXT_BYTES])
     if not markdown.strip():
         raise ProviderError(Fault.BAD_PAGE, "found no text")

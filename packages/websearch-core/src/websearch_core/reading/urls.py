@@ -7,9 +7,8 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import quote, unquote
 
-import httpx
-
 from websearch_core.errors import UsageError
+from websearch_core.http import URL, InvalidURL
 from websearch_core.text.clean import clean, one_line
 
 Address = IPv4Address | IPv6Address
@@ -26,7 +25,7 @@ _SECRET_PARAMETER = re.compile(
 _UNWORDLIKE = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}|[\da-f]{16}|[a-z\d]{32}", re.IGNORECASE)
 
 
-def typed_url(text: str) -> httpx.URL:
+def typed_url(text: str) -> URL:
     """The URL that someone meant by `text`, without its fragment. Raises UsageError, which never quotes `text`."""
     text = re.sub(r"[\t\n]", "", clean(text)).strip()
     if wrapped := _WRAPPED.fullmatch(text):
@@ -40,7 +39,7 @@ def typed_url(text: str) -> httpx.URL:
     return url
 
 
-def _with_scheme(text: str) -> httpx.URL | None:
+def _with_scheme(text: str) -> URL | None:
     if not re.match(r"localhost\b|\[|[^/?#]+[.。:]", text, re.IGNORECASE) or not (url := web_url(f"https://{text}")):
         return None
     # A development server seldom has a certificate.
@@ -48,7 +47,7 @@ def _with_scheme(text: str) -> httpx.URL | None:
     return web_url(f"http://{text}") if is_plain else url
 
 
-def web_url(text: str) -> httpx.URL | None:
+def web_url(text: str) -> URL | None:
     """An absolute http or https URL in its one spelling, or None if `text` is not one."""
     if len(text) > _LONGEST or not (parts := _PARTS.fullmatch(text)):
         return None
@@ -59,21 +58,21 @@ def web_url(text: str) -> httpx.URL | None:
     elif not re.fullmatch(r"(?:[^\x00-,./:-@\[-^`{-\x7f]{1,63}(?:\.|$))+", host):
         return None
     path = rest if rest.startswith("/") else "/" + rest.removeprefix("\\")
-    with suppress(httpx.InvalidURL, ValueError):
-        url = httpx.URL(f"{scheme.lower()}://{login}{host}{port}{path}")
+    with suppress(InvalidURL, ValueError):
+        url = URL(f"{scheme.lower()}://{login}{host}{port}{path}")
         if url.host and (url.port is None or 0 < url.port < 65536):
             return url
     return None
 
 
-def linked_url(base: httpx.URL, link: str) -> httpx.URL | None:
+def linked_url(base: URL, link: str) -> URL | None:
     """Where a redirect or a link on the page at `base` leads, or None if that is not on the web."""
-    with suppress(httpx.InvalidURL, ValueError):
+    with suppress(InvalidURL, ValueError):
         return web_url(link.strip()) or web_url(str(base.join(link.strip())))
     return None
 
 
-def same_origin(one: httpx.URL, other: httpx.URL) -> bool:
+def same_origin(one: URL, other: URL) -> bool:
     return (one.scheme, one.netloc) == (other.scheme, other.netloc)
 
 
@@ -88,22 +87,22 @@ def literal_address(host: str) -> Address | None:
     return None
 
 
-def without_secrets(url: httpx.URL) -> str:
+def without_secrets(url: URL) -> str:
     """`url` as a reply or the cache may hold it: no login, no value of a secret parameter, no markup."""
     bare = str(url.copy_with(userinfo=b""))
     return quote(_SECRET_PARAMETER.sub(r"\1REDACTED", bare), safe="%/:?#[]@!$&'()*+,;=")
 
 
-def shown(url: httpx.URL) -> str:
+def shown(url: URL) -> str:
     """`url` for a note or an error, where a page's own words must not pass for ours."""
     return one_line(without_secrets(url), 200)
 
 
-def has_credentials(url: httpx.URL) -> bool:
+def has_credentials(url: URL) -> bool:
     return bool(url.userinfo or _SECRET_PARAMETER.search(url.raw_path.decode()))
 
 
-def has_token(url: httpx.URL) -> bool:
+def has_token(url: URL) -> bool:
     """True if a part of `url` looks random, as in a link that lets in whoever knows it."""
     text = unquote(str(url))
     return bool(_UNWORDLIKE.search(text)) or any(map(_is_jumbled, re.findall(r"[\w-]{10,}", text, re.ASCII)))

@@ -61,10 +61,8 @@ class Searcher:
         # Engines ignore case, except in operators. Punctuation counts: C++ is not C#.
         words = [word if word in {"OR", "AND", "NOT"} else word.lower() for word in request.query.split()]
         key = key_of("search", words, astuple(request)[1:], inquiry.lang_was_named, self._setup)
-        entry = self._cache.get(key)
-        self._cache.count_lookup(hit=bool(entry and entry.age < self._ttl))
-        if entry and entry.age < self._ttl:
-            return Findings.from_json(entry.value), True
+        if stored := self._cache.look_up(key, self._ttl):
+            return Findings.from_json(stored), True
 
         async def inquire() -> Findings:
             deadline = asyncio.get_running_loop().time() + self._timeout

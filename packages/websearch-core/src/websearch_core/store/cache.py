@@ -54,6 +54,13 @@ class Cache:
                 return Entry(json.loads(value), now - stored)
         return None
 
+    def look_up(self, key: str, ttl_s: float) -> Any:
+        """The value at `key` if it is younger than `ttl_s`, or else None. It counts towards the hit rate."""
+        entry = self.get(key)
+        value = entry.value if entry and entry.age < ttl_s else None
+        self._count_lookup(hit=value is not None)
+        return value
+
     def put(self, key: str, value: object, keep_s: float, *, memory_only: bool = False) -> None:
         if keep_s <= 0:
             return
@@ -82,8 +89,7 @@ class Cache:
         self._database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
         return removed
 
-    def count_lookup(self, *, hit: bool) -> None:
-        """Add one call to the hit rate."""
+    def _count_lookup(self, *, hit: bool) -> None:
         minute = int(self._database.clock() // 60)
 
         def count(db: sqlite3.Connection) -> None:
