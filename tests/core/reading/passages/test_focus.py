@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from tests.support.markdown import FILLER, manual, markdown, queries
 from websearch_core.errors import UsageError
 from websearch_core.models import Passage
-from websearch_core.reading.passages import PassageIndex, focus, ranked_passages
+from websearch_core.reading.passages import PassageIndex, focus
 
 
 def test_a_passage_stands_under_its_offset_and_headings():
     page = manual(f"## Animals\n\n{FILLER}\n\n### [`Otters`](https://a.example/otters)\n\nThey hold hands.")
     offset = page.index("### [`Otters")
-    assert ranked_passages(page, "hands") == [
+    assert PassageIndex(page).ranked("hands") == [
         Passage(page[offset:].partition("\n\n## ")[0], offset, ["Manual", "Animals", "Otters"])
     ]
     assert re.search(rf"(?m)^\[offset {offset}\] (Manual > )?Animals > Otters\n### ", focus(page, "hands", 300))
@@ -46,7 +46,7 @@ def test_a_code_block_stays_whole_and_its_comments_are_not_headings(indent):
     code = "\n".join(indent + line for line in lines)
     page = manual(f"## Usage\n\n{code}\n\n{FILLER}\n\nThen the otter lands.")
     assert code in focus(page, "launch", 3000)
-    assert ranked_passages(page, "otter")[0].path == ["Manual", "Usage"]
+    assert PassageIndex(page).ranked("otter")[0].path == ["Manual", "Usage"]
 
 
 def test_code_longer_than_the_budget_gives_whole_lines_and_no_stray_fence():
@@ -81,7 +81,7 @@ def test_a_list_of_references_yields_to_the_text():
 
 
 def test_words_in_a_links_address_do_not_match():
-    assert ranked_passages("See [this](https://a.example/otter_(animal)).", "otter") == []
+    assert PassageIndex("See [this](https://a.example/otter_(animal)).").ranked("otter") == []
 
 
 def test_text_that_fits_comes_whole():
@@ -112,5 +112,5 @@ def test_the_budget_is_kept(text, query, max_chars):
 @given(markdown, queries)
 def test_every_ranked_passage_is_the_pages_own_words(text, query):
     assert all(
-        passage.text and text.startswith(passage.text, passage.offset) for passage in ranked_passages(text, query)
+        passage.text and text.startswith(passage.text, passage.offset) for passage in PassageIndex(text).ranked(query)
     )

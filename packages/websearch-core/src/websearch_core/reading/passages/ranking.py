@@ -116,11 +116,6 @@ class Scorer:
                         yield place, needle, weight * count / (count + damping)
 
 
-def ranked_passages(markdown: str, query: str) -> list[Passage]:
-    """The passages of `markdown` that share a term with `query`, best first."""
-    return PassageIndex(markdown).ranked(query)
-
-
 def best_first(scores: Sequence[float], least_share: float = 0) -> list[int]:
     """The places of the scores that exceed `least_share` of the best."""
     floor = least_share * max(scores, default=0)
