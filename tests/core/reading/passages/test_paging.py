@@ -75,7 +75,7 @@ def test_the_documents_details_carry_over():
 def test_the_outline_is_short_and_spans_what_is_not_shown():
     text = manual(padding=200)
     page = view(document(text), max_chars=5000)
-    assert 10 < len(page.outline) <= 30
+    assert len(page.outline) == 30
     assert page.outline[0].offset >= page.next_offset
     assert page.outline[-1].offset > len(text) * 0.9
     assert all(text.startswith(f"## {heading.title}\n", heading.offset) for heading in page.outline)

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import islice
-from math import ceil
 from urllib.parse import unquote, urlsplit
 
 from websearch_core.models import Document, Heading
 from websearch_core.reading.passages.blocks import Block, blocks, without_link_targets
 from websearch_core.text.clean import one_line
 
-_MOST_LINES = 30
+MOST_LINES = 30
 _TITLE_CHARS = 70
 _MARKUP = re.compile(r"[(\[]+edit[)\]]+\s*$|[\[\]`]|\*\*|\\(?=\W|_)| #+\s*$")
 # In these files a line that starts with "# " is a comment.
@@ -39,11 +38,12 @@ def compact(outline: Sequence[Heading]) -> list[Heading]:
     kept: list[Heading] = []
     for level in sorted({heading.level for heading in outline}):
         peers = [heading for heading in outline if heading.level == level]
-        step = ceil(len(peers) / max(1, _MOST_LINES - len(kept)))
-        if step == 1 or len(kept) < _MOST_LINES // 3:
-            kept += peers[::step]
-        if step > 1 or len(kept) == _MOST_LINES:
+        room = MOST_LINES - len(kept)
+        if len(peers) > room:
+            if len(kept) < MOST_LINES // 3:
+                kept += [peers[place * len(peers) // room] for place in range(room)]
             break
+        kept += peers
     return sorted(kept, key=lambda heading: heading.offset)
 
 
