@@ -1,12 +1,18 @@
+import json
+import random
 import threading
+from contextlib import suppress
 
 import pytest
 
-from tests.support.deepseek import KEY, Turn, refusal, written
+from tests.support.deepseek import KEY, TIDES, Turn, item_events, last_event, refusal, written
 from tests.support.server import Response
+from tests.support.vendors import damaged
 from websearch_core import AnswerError
+from websearch_core.render import render
 
 pytestmark = pytest.mark.anyio
+ROUNDS = 30
 
 
 @pytest.mark.parametrize(
@@ -87,3 +93,23 @@ async def test_a_passing_rate_limit_is_waited_out(deepseek, client):
     answer = await client().answer("tides", "fast")
 
     assert (answer.status, answer.usage.model_calls) == ("complete", 1)
+
+
+@pytest.mark.parametrize("depth", ["standard", "deep"])
+async def test_a_damaged_stream_gives_an_answer_or_our_own_error(deepseek, client, depth):
+    page = {"url": f"{deepseek.url}/tides", "title": "Tides", "published_at": "2026-03-08T16:00:00+00:00"}
+    part = {"type": "output_text", "text": TIDES, "annotations": [page | {"start_index": 0, "end_index": 9}]}
+    output = [{"type": "web_search_call", "action": {"sources": [page]}}, {"type": "message", "content": [part]}]
+    events, chance = [*item_events(output), last_event(output)], random.Random(0)
+
+    def reply(_):
+        sent = (damaged(event, chance) if chance.random() < 0.3 else event for event in events)
+        return Response("".join(f"data: {json.dumps(event)}\n\n" for event in sent).encode())
+
+    deepseek.scripts = dict.fromkeys(deepseek.scripts, reply)
+    web, shown = client(DEEPSEEK_DEEP_QUERIES=1), []
+    for number in range(ROUNDS):
+        with suppress(AnswerError):
+            shown.append(render(await web.answer(f"tides {number}", depth)).encode())
+
+    assert 0 < len(shown) < ROUNDS

@@ -1,6 +1,10 @@
+import json
+from datetime import UTC, date, datetime, timedelta
+
 import pytest
 
 from tests.support.deepseek import KEY, TIDES, written
+from tests.support.server import Response
 from websearch_core import FetchError, SearchError
 
 pytestmark = pytest.mark.anyio
@@ -22,6 +26,27 @@ async def test_a_search_has_its_filters_as_operators_and_beijing_dates(deepseek,
     assert TIDES in found.results[0].snippet
     *words, after, lang = deepseek.server.requests[0].json["query"].split()
     assert (words, after[:8], lang) == (["tides", "spring", "site:harbour.example"], "after:20", "lang:zh")
+
+
+async def test_a_search_of_the_last_day_includes_yesterday(deepseek, client):
+    await client(WEB_SEARCH_PROVIDERS="deepseek").search("tides", time_range="day")
+
+    last_day_left_out = date.fromisoformat(deepseek.server.requests[0].json["query"].partition("after:")[2][:10])
+    assert last_day_left_out < datetime.now(UTC).date() - timedelta(1)
+
+
+@pytest.mark.parametrize("body", [[], {}, {"results": "none"}, {"results": [None, "text"]}, {"results": [{"url": 5}]}])
+async def test_another_shape_is_not_an_empty_result(serve, client, body):
+    web = client(WEB_SEARCH_PROVIDERS="deepseek", DEEPSEEK_BASE_URL=serve(lambda _: Response(json.dumps(body))).url)
+
+    with pytest.raises(SearchError, match=r"could not be understood|without usable links"):
+        await web.search("tides")
+
+
+async def test_nothing_found_is_an_empty_result(serve, client):
+    web = client(WEB_SEARCH_PROVIDERS="deepseek", DEEPSEEK_BASE_URL=serve(lambda _: {"results": []}).url)
+
+    assert (await web.search("tides")).results == []
 
 
 @pytest.mark.parametrize(

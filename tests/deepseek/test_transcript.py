@@ -61,8 +61,9 @@ def test_events_of_any_shape_are_survived(events):
     assert all(isinstance(result.url, str) for result in transcript.results)
 
 
-def test_what_was_written_before_searching_is_left_out():
-    output = [message("I recall nine fathoms."), SEARCH, message("4.2 m.")]
+@pytest.mark.parametrize("before", [[], [SEARCH | {"status": "failed"}]])
+def test_what_was_written_before_a_search_worked_is_left_out(before):
+    output = [*before, message("I recall nine fathoms."), SEARCH, message("4.2 m.")]
 
     assert transcript_of([last_event(output)]).answer()[0] == "4.2 m."
 

@@ -85,6 +85,21 @@ def refusal(name, status, code="", text="", headers=None):
     return Response(bodies[name], status, headers or {})
 
 
+_ODD = (None, True, -1, 1e308, 10**30, "", "x", "N/A", "\ud800", "http://[", "9999-99-99", [], [None], {}, {"url": {}})
+
+
+def damaged(value, chance):
+    """JSON with a few parts lost or replaced, or bytes with a stretch cut out. `chance` is a `random.Random`."""
+    if isinstance(value, bytes):
+        start = chance.randrange(len(value))
+        return value[:start] + value[start + chance.randrange(60) :]
+    if chance.random() < 0.1:
+        return chance.choice(_ODD)
+    if isinstance(value, dict):
+        return {name: damaged(part, chance) for name, part in value.items() if chance.random() > 0.05}
+    return [damaged(part, chance) for part in value] if isinstance(value, list) else value
+
+
 def fields_of(request, known):
     fields = request.json if request.method == "POST" else request.query
     need(set(fields) <= set(known.split()), f"unknown fields among {list(fields)}", code="unknown_parameter")

@@ -51,6 +51,10 @@ def test_another_number_is_flagged(claim, page, figure):
     assert missing(claim, page) == [figure]
 
 
+def test_a_figure_is_found_across_the_pieces_that_a_page_is_normalized_in():
+    assert missing("12345 t", "\u0301\uff9e" * 99 + "１２３４５ t") == []
+
+
 @given(st.text("0123456789.,  -kmx万²٣１", max_size=30))
 def test_a_page_has_every_figure_that_is_copied_from_it(text):
     assert missing(text, text) == []

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from websearch_core.answers import numbering
 from websearch_core.answers.bibliography import Bibliography
 from websearch_core.answers.numbering import Claim, Span, cite
 from websearch_core.models import SearchResult
@@ -31,6 +32,7 @@ def cited(text, **urls_by_words):
         (f"Get it at {B}, or 见{A}。", {}, f"Get it at {B} [1], or 见{A} [2]。"),
         (f"Use `{A}`, argv[1], [0] or [1, 2].", {}, f"Use `{A}`, argv[1], [0] or [1, 2]."),
         (f"It is high[1][2]. Use sys.argv[1]. See <{A}>.", {}, f"It is high[1?][2?]. Use sys.argv[1]. See <{A}> [1]."),
+        ("Use ``a`[1]`` or ````b[2]````.", {}, "Use ``a`[1]`` or ````b[2]````."),
         ("It is high [1].", {"high": A}, "It is high [1?] [1]."),
         (f"High [7].\n\n[7] Tables: {A}", {}, f"High [1].\n\n[1] Tables: {A}"),
         ("It is high.", {"high": "javascript:alert(1)"}, "It is high."),
@@ -56,6 +58,24 @@ def test_a_span_over_two_sentences_cites_for_both():
     assert [claim.text for claim in result.claims] == ["It is high.", "It is wet."]
 
 
+def test_spans_that_overlap_each_cover_their_own_sentences():
+    result = cited("One. Two. Three. Four.", **{"One. Two. Three.": A, "Two": B, "wo": A})
+
+    assert result.text == "One. Two [2][1]. Three [1]. Four."
+    assert [claim.sources for claim in result.claims] == [(1,), (2, 1), (1,)]
+
+
+def test_cleaning_reads_the_text_twice_however_many_spans_it_has(monkeypatch):
+    sentence, read = "Cao\u200b\u200b 4 m. ", []
+    text, size = sentence * 200, len(sentence)
+    monkeypatch.setattr(numbering, "clean", lambda text: read.append(text) or clean(text))
+
+    result = cite(text, [Span(start, start + size, A) for start in range(0, len(text), size)], Bibliography())
+
+    assert result.text == ("Cao 4 m [1]. " * 200).strip()
+    assert sum(map(len, read)) <= 2 * len(text)
+
+
 def test_one_page_has_one_number_however_its_url_is_written():
     pages = Bibliography()
     pages.add_results([SearchResult("Tides", "https://www.a.example/潮/")])
@@ -77,3 +97,18 @@ def test_any_spans_leave_the_text_whole_and_number_from_one(text, spans):
     marks = {int(number) for number in re.findall(r"\[(\d)\]", result.text)}
     assert marks == result.sources == {source.number for source in pages.sources} == set(range(1, len(marks) + 1))
     assert len(marks) == len({url for *_, url in spans if clean(text).strip()})
+
+
+MARKUP = st.lists(st.sampled_from([*"[]()<>`^,. \n【】a1", A, "http://", "http://[", "[1]", "](", "~~~\n"])).map(
+    "".join
+)
+
+
+@given(MARKUP, st.sampled_from([None, {1: B}]))
+def test_whatever_the_model_writes_its_claims_cite_listed_sources(text, legend):
+    pages = Bibliography()
+
+    result = cite(text, [], pages, legend)
+
+    assert result.sources == {source.number for source in pages.sources}
+    assert all(claim.sources and result.sources.issuperset(claim.sources) for claim in result.claims)

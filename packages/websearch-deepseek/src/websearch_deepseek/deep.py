@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from websearch_core.answers.models import KEY_FAULTS, Answer, Citation, Segment
@@ -101,9 +102,11 @@ class DeepInquiry:
     def _dossier(self) -> str:
         """The question, the findings, and each source with its passages and warnings."""
         found = self._so_far()
-        entries = []
+        entries, by_source = [], defaultdict(list)
+        for citation in found.citations:
+            by_source[citation.source].append(citation)
         for source in found.sources:
-            citations = [citation for citation in found.citations if citation.source == source.number]
+            citations = by_source[source.number]
             # A page that no search returned may be a private one, and then its text must not leave this machine.
             lines = [f"Passage: {citation.passage}" for citation in citations if citation.passage and source.searched]
             warnings = source.warnings + [warning for citation in citations for warning in citation.warnings]

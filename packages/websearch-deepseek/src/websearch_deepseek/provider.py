@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 from websearch_core.answers.models import Answer, Health, Question
 from websearch_core.errors import Fault, ProviderError
@@ -51,9 +52,10 @@ class DeepSeek(Provider):
         if reply.status != 200:
             raise reply.error()
         found = reply.json()
-        if not (isinstance(found, dict) and isinstance(found.get("results"), list)):
+        rows = [search_result(row) for row in parts(found, "results")]
+        if not (rows or (isinstance(found, dict) and found.get("results") == [])):
             raise ProviderError(Fault.BAD_REPLY)
-        return [search_result(row) for row in parts(found, "results")]
+        return rows
 
     async def read(self, url: str, *, live: bool) -> Document:
         reply = await self._api.call("/v1/tools/fetch", {"url": url})
@@ -68,5 +70,5 @@ class DeepSeek(Provider):
 
 def _query(request: SearchRequest) -> str:
     plain = replace(request, query=re.sub(r"[()]", " ", request.query))  # A parenthesis gives no results at all.
-    after = f" after:{request.since}" if request.since else ""
+    after = f" after:{request.since - timedelta(1)}" if request.since else ""  # It means after the end of that day.
     return with_site_operators(plain) + after + (f" lang:{request.lang}" if request.lang else "")

@@ -65,8 +65,7 @@ class Transcript:
 
     @property
     def searches(self) -> list[Json]:
-        """The calls that searched or opened a page, and did not fail."""
-        return [item for item in self._items.values() if _is_call(item) and item.get("status") != "failed"]
+        return [item for item in self._items.values() if _is_search(item)]
 
     @property
     def tried_to_search(self) -> bool:
@@ -82,9 +81,9 @@ class Transcript:
 
     def answer(self) -> tuple[str, list[Span]]:
         """The text and its citations. What was written before the first search came from memory, and is left out."""
-        first_call = min((place for place, item in self._items.items() if _is_call(item)), default=-1)
+        first_search = min((place for place, item in self._items.items() if _is_search(item)), default=-1)
         whole, spans = "", list[Span]()
-        for place in sorted(place for place in {*self._items, *self._drafts} if place > first_call):
+        for place in sorted(place for place in {*self._items, *self._drafts} if place > first_search):
             contents = self._contents(place)
             whole += "\n\n" if whole and contents else ""
             for words, annotations in contents:
@@ -101,6 +100,11 @@ class Transcript:
 
 def _is_call(item: Json) -> bool:
     return item.get("type") == "web_search_call"
+
+
+def _is_search(item: Json) -> bool:
+    """Whether this call searched or opened a page, and did not fail."""
+    return _is_call(item) and item.get("status") != "failed"
 
 
 def _step(item: Json) -> str | None:

@@ -47,7 +47,8 @@ class CitedPages:
         self._warnings: dict[int, str] = {}
 
     async def read(self, sources: Iterable[Source]) -> None:
-        new = [source for source in sources if source.number not in self._pages | self._warnings]
+        tried = {*self._pages, *self._warnings}
+        new = [source for source in sources if source.number not in tried]
         results = await gather_enough(
             new, self._open, wanted=MOST_PAGES, at_once=MOST_PAGES, useful=bool, patience=_PATIENCE
         )

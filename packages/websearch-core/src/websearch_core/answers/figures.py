@@ -72,7 +72,8 @@ def figures_in(claim: str) -> list[str]:
 
 def _plain_digits(text: str) -> str:
     """`text` with full-width digits made plain, and without the powers of units, as in km²."""
-    return unicodedata.normalize("NFKC", re.sub("[²³]", " ", text))
+    # In pieces, since normalizing takes quadratic time on a long run of combining marks.
+    return re.sub(".{1,200}", lambda piece: unicodedata.normalize("NFKC", piece[0]), re.sub("[²³]", " ", text))
 
 
 def _readings(digits: str, scale_word: str) -> Iterator[tuple[float, float]]:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from websearch_core.answers.bibliography import Bibliography
@@ -15,7 +16,7 @@ _URL = rf"https?://(?:{_URL_CHARACTER}|\({_URL_CHARACTER}*+\))+(?<![.,;:!?'])"
 _LINK_TARGET = r"https?://(?:[^\s()]|\([^\s()]*+\))++"
 _TOKEN = re.compile(
     rf"""(?P<block> (?<![`~]) (?P<fence> ```++|~~~++ ) [^`\n]{{0,80}}+ \n (?s:.*?) (?: (?P=fence) | \Z ) )
-       | (?P<code> (?<!`) (?P<ticks> `++ ) .+? (?P=ticks) )
+       | (?P<code> (?<!`) (?P<ticks> `{{1,3}}+ ) .+? (?P=ticks) )
        | !? \[ (?P<label> (?: [^\[\]\n] | \[\d+\] ){{0,300}}+ ) \] \( (?P<link> {_LINK_TARGET} ) \)
        | <? (?P<url> {_URL} ) >?
        | [\[【] \^? (?P<numbers> [1-9]\d{{0,2}} (?: [,，][ ]? [1-9]\d{{0,2}} )* ) [\]】]""",
@@ -34,6 +35,7 @@ _SENTENCE = re.compile(
     re.VERBOSE,
 )
 _LIST_MARK = re.compile(r"^(?:[-*+>#]+|\d+[.)]) +")
+_WORDS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 _ENDINGS = " .!?:;。！？：；|"
 
 
@@ -67,9 +69,10 @@ def cite(text: str, spans: Sequence[Span], pages: Bibliography, legend: Mapping[
     """`text`, cleaned, with its citations numbered by `pages`. `legend` holds the numbers the model was given."""
     tidy = clean(text)
     if tidy != text:
-        spans = [
-            span._replace(start=len(clean(text[: span.start])), end=len(clean(text[: span.end]))) for span in spans
-        ]
+        cuts = sorted({0, *(span.start for span in spans), *(span.end for span in spans)})
+        lengths = (len(clean(text[start:end])) for start, end in pairwise(cuts))
+        moved = dict(zip(cuts, accumulate(lengths, initial=0), strict=True))
+        spans = [span._replace(start=moved[span.start], end=moved[span.end]) for span in spans]
     legend = {int(number): url for number, url in _REFERENCE.findall(tidy)} | dict(legend or {})
     return _Numbering(tidy, pages, legend).run(spans)
 
@@ -82,18 +85,24 @@ class _Numbering:
         self._pages = pages
         self._legend = legend
         self._cited = Cited()
-        self._marked: list[int] = []  # The numbers written into the current sentence.
+        self._marked: dict[int, None] = {}  # The numbers written into the current sentence.
 
     def run(self, spans: Sequence[Span]) -> Cited:
-        covering = self._spans_by_sentence(spans)
+        beginning = self._spans_by_sentence(spans)
+        ending = defaultdict[int, list[int]](list)  # The sources whose spans end in each sentence.
+        reach: dict[int, int] = {}  # The last sentence of each source that covers the current one.
         parts, position = [], 0
         for place, (start, end) in enumerate(self._sentences):
-            self._marked = []
+            self._marked = {}
             sentence = _TOKEN.sub(self._rewrite, self._text[start:end])
-            numbered = [(self._pages.number(span.url, span.title), last) for span, last in covering[place]]
-            marks = self._marks(number for number, last in numbered if last and number not in self._marked)
+            reach = {number: last for number, last in reach.items() if last >= place}
+            for span, last in beginning[place]:
+                if number := self._pages.number(span.url, span.title):
+                    reach[number] = max(last, reach.get(number, last))
+                    ending[last].append(number)
+            marks = self._marks(number for number in ending[place] if number not in self._marked)
             parts += [self._text[position:start], _with_marks(sentence, marks, is_code=self._masked[start] == _BLOCK)]
-            sources = tuple(dict.fromkeys([*self._marked, *(number for number, _ in numbered if number)]))
+            sources = tuple(self._marked | reach)
             self._cited.sources.update(sources)
             if sources and self._says_something(start, end):
                 self._cited.claims.append(Claim(_plain(self._text[start:end]), sources))
@@ -101,16 +110,16 @@ class _Numbering:
         self._cited.text = "".join([*parts, self._text[position:]]).strip()
         return self._cited
 
-    def _spans_by_sentence(self, spans: Sequence[Span]) -> defaultdict[int, list[tuple[Span, bool]]]:
-        """For each sentence, the spans that cover some of its words, and whether they end there."""
+    def _spans_by_sentence(self, spans: Sequence[Span]) -> defaultdict[int, list[tuple[Span, int]]]:
+        """For each sentence, the spans whose first word is in it, and the sentence of their last word."""
         starts = [start for start, _ in self._sentences]
-        covering = defaultdict(list)
+        beginning = defaultdict(list)
         for span in spans:
-            words = [span.start + word.start() for word in re.finditer(r"\w+", self._text[span.start : span.end])]
-            first, last = (max(0, bisect_right(starts, (words or [span.end - 1])[at]) - 1) for at in (0, -1))
-            for place in range(first, last + 1):
-                covering[place].append((span, place == last))
-        return covering
+            words = _WORDS.search(self._text, span.start, span.end)
+            ends = (words.start(), words.end() - 1) if words else (span.end - 1, span.end - 1)
+            first, last = (max(0, bisect_right(starts, at) - 1) for at in ends)
+            beginning[first].append((span, last))
+        return beginning
 
     def _rewrite(self, token: re.Match[str]) -> str:
         if token["numbers"]:
@@ -133,7 +142,7 @@ class _Numbering:
 
     def _marks(self, numbers: Iterable[int | None]) -> str:
         distinct = [number for number in dict.fromkeys(numbers) if number]
-        self._marked += distinct
+        self._marked |= dict.fromkeys(distinct)
         return "".join(f"[{number}]" for number in distinct)
 
     def _says_something(self, start: int, end: int) -> bool:
