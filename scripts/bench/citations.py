@@ -3,8 +3,8 @@
 Usage: python scripts/bench/citations.py CORPUS_FOLDER [--only WORD]
 
 Each `*.jsonl.gz` of the folder is a set, with one claim a line: `{"id", "claim", "page", "label", "evidence"}`.
-A figure warning is right when the label is not "supported". A passage is right when it holds a sentence that
-was marked as evidence, or lies within one.
+A figure warning is right when the label is not "supported". The passage, which is one sentence, is right when it holds
+a sentence that was marked as evidence, or lies within one.
 """
 
 import argparse
@@ -38,7 +38,7 @@ def score(rows: list[dict]) -> list[str]:
         evidence = {squeezed(sentence) for marked in row["evidence"] for sentence in marked} - {""}
         if evidence and row["label"] in {"supported", "partial"}:
             passage = page.closest_passage(row["claim"])
-            shown = squeezed(passage)
+            shown = squeezed(passage.strip("…"))
             quoted.append(bool(shown) and any(sentence in shown or shown in sentence for sentence in evidence))
             lengths.append(len(passage))
     negative = [row["label"] != "supported" for row in rows]

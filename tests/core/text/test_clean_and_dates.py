@@ -1,13 +1,28 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from websearch_core.text.clean import clean, one_line
+from websearch_core.text.clean import clean, normalized, one_line
 from websearch_core.text.dates import iso_date
 
 
 def test_escapes_and_invisible_characters_go_but_spelling_stays():
     assert clean("\x1b[31mgia\u0301\x1b]8;;x\x07\u200b\U000e0041\r\n👩\u200d💻，") == "giá\n👩\u200d💻，"
+
+
+@given(st.lists(st.sampled_from(["ệ", "が", "한", "a ", "ｶﾞ", "ộ."]), min_size=100, max_size=400))
+def test_long_text_is_normalized_as_if_in_one_go(letters):
+    text = unicodedata.normalize("NFD", "".join(letters))
+    assert normalized("NFC", text) == unicodedata.normalize("NFC", text)
+
+
+def test_a_long_run_of_marks_is_never_sorted_whole(monkeypatch):
+    lengths = []
+    monkeypatch.setattr(unicodedata, "normalize", lambda _, text: lengths.append(len(text)) or text)
+    clean("a" + "\u0301\u0323" * 5000)
+    assert max(lengths) < 300
 
 
 @given(st.text(st.characters()), st.integers(1, 50))

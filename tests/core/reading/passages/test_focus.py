@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tests.support.markdown import FILLER, manual, markdown, queries
 from websearch_core.errors import UsageError
 from websearch_core.models import Passage
-from websearch_core.reading.passages import PassageIndex, focus
+from websearch_core.reading.passages import focus
+from websearch_core.reading.passages.ranking import PassageIndex
 
 
 def test_a_passage_stands_under_its_offset_and_headings():
@@ -114,3 +115,10 @@ def test_every_ranked_passage_is_the_pages_own_words(text, query):
     assert all(
         passage.text and text.startswith(passage.text, passage.offset) for passage in PassageIndex(text).ranked(query)
     )
+
+
+def test_text_past_the_last_counted_block_is_still_searched(monkeypatch):
+    monkeypatch.setattr("websearch_core.reading.passages.blocks._MOST_BLOCKS", 3)
+    index = PassageIndex("# a\n" * 1000 + "An otter.")
+    assert len(index.pieces) < 20
+    assert "An otter." in index.ranked("otter")[0].text

@@ -15,8 +15,8 @@ from websearch_core.answers.numbering import Claim
 from websearch_core.concurrency import in_thread
 from websearch_core.errors import WebsearchError
 from websearch_core.models import Document
-from websearch_core.reading.passages import PassageIndex
 from websearch_core.reading.passages.blocks import without_link_targets
+from websearch_core.reading.passages.sentences import Sentences
 from websearch_core.research.gather import Straggler, gather_enough
 from websearch_core.text.clean import one_line
 
@@ -31,11 +31,11 @@ class CitedPage:
 
     def __init__(self, document: Document) -> None:
         text = without_link_targets(document.markdown)
-        self._index = PassageIndex(text, longest=_PASSAGE_CHARS)
+        self._sentences = Sentences(text)
         self.figures = Figures(f"{document.title}\n{document.published_at or ''}\n{text}")
 
     def closest_passage(self, claim: str) -> str:
-        return next((one_line(passage.text) for passage in self._index.ranked(claim)), "")
+        return self._sentences.closest(claim, _PASSAGE_CHARS)
 
 
 class CitedPages:

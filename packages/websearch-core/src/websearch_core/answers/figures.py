@@ -1,10 +1,11 @@
 """Finding the figures of a claim that a page does not have, however either of them writes its numbers."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
+
+from websearch_core.text.clean import normalized
 
 _SCALES = {
     1e3: "thousand k nghìn ngàn 千",
@@ -72,8 +73,7 @@ def figures_in(claim: str) -> list[str]:
 
 def _plain_digits(text: str) -> str:
     """`text` with full-width digits made plain, and without the powers of units, as in km²."""
-    # In pieces, since normalizing takes quadratic time on a long run of combining marks.
-    return re.sub(".{1,200}", lambda piece: unicodedata.normalize("NFKC", piece[0]), re.sub("[²³]", " ", text))
+    return normalized("NFKC", re.sub("[²³]", " ", text))
 
 
 def _readings(digits: str, scale_word: str) -> Iterator[tuple[float, float]]:

@@ -1,10 +1,11 @@
 """Turning text into the terms by which it is matched."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer  # type: ignore[import-not-found]
+
+from websearch_core.text.clean import normalized
 
 # Scripts written without spaces, and Korean, whose particles cling to its words.
 _UNSPACED = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
@@ -36,7 +37,7 @@ def tokens(text: str) -> list[str]:
     """
     if text.isascii():
         return _word_tokens(text)
-    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    bare = normalized("NFC", _ACCENTS.sub("", normalized("NFKD", text)))
     found: list[str] = []
     for place, run in enumerate(_UNSPACED_RUN.split(bare)):
         found += (list(map(str.__add__, run, run[1:])) or [run]) if place % 2 else _word_tokens(run)

@@ -2,7 +2,6 @@
 
 from websearch_core.reading.passages.excerpt import focus
 from websearch_core.reading.passages.paging import view
-from websearch_core.reading.passages.ranking import PassageIndex
 from websearch_core.reading.passages.snippet import best_snippet
 
-__all__ = ["PassageIndex", "best_snippet", "focus", "view"]
+__all__ = ["best_snippet", "focus", "view"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 # Code and tables may stand inside a list item or a quotation. A fence that is never closed runs to the end.
@@ -15,6 +16,7 @@ _BLOCK = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_MOST_BLOCKS = 100_000  # Each costs memory however small it is, so any more are read as prose.
 # Each pattern finds the last break of its kind. The strongest kind comes first.
 _BREAKS = [
     re.compile(f"(?s:.*)(?:{kind})")
@@ -40,7 +42,7 @@ class Block(NamedTuple):
 def blocks(markdown: str) -> Iterator[Block]:
     """All of `markdown` in order. Whatever lies between two blocks of the other kinds is one block of prose."""
     position = 0
-    for match in _BLOCK.finditer(markdown):
+    for match in islice(_BLOCK.finditer(markdown), _MOST_BLOCKS):
         yield Block("prose", position, match.start())
         yield Block(match.lastgroup or "prose", *match.span())
         position = match.end()
