@@ -82,7 +82,7 @@ export class Connection {
   }
 
   #send(message) {
-    // The server cannot parse half of a surrogate pair, and would never reply.
+    // The server cannot parse half of a surrogate pair, and would refuse the whole call.
     const whole = (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value);
     this.#child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message }, whole)}\n`);
   }

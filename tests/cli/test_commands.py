@@ -63,9 +63,12 @@ def test_json_and_env_file_stand_anywhere(run, engine, line, tmp_path, monkeypat
     [
         (["search"], "Missing argument 'QUERY'"),
         (["search", " "], "query is missing or empty"),
-        (["search", "x", "-n", "many"], "count must be a whole number"),
-        (["search", "x", "--time-range", "decade"], "one of day, week, month, year"),
-        (["search", "x", "--provider", "nope"], "'nope', which is unknown"),
+        (["search", "x", "-n", "many"], "--count must be a whole number"),
+        (["search", "x", "--time-range", "decade"], "--time-range must be one of day, week, month, year"),
+        (["search", "x", "--provider", "nope"], "--provider names 'nope', which is unknown"),
+        (["research", "x", "--provider", "a:b"], "--provider must be a comma list"),
+        (["search", "caf\udce9"], "not in this system's encoding"),
+        (["fetch", "file://[x"], "There is no file"),
         (["search", "git", "push", "--force"], "put -- before the query"),
         (["-n", "3", "search", "x"], "No such option"),
         (["--json"], "Missing command"),
@@ -85,6 +88,11 @@ def test_a_bad_setting_is_named(run, monkeypatch):
     result = run("doctor")
     assert result.exit_code == 2
     assert "WEB_SEARCH_TIMEOUT_S" in result.stderr
+
+
+def test_an_unknown_provider_in_the_environment_is_not_blamed_on_the_option(run, monkeypatch):
+    monkeypatch.setenv("WEB_SEARCH_PROVIDERS", "nope")
+    assert "WEB_SEARCH_PROVIDERS" in run("search", "tides").stderr
 
 
 def test_a_failed_search_exits_with_1_and_prints_no_result(run, engine):
@@ -114,7 +122,19 @@ def test_fetch_reads_a_saved_file(run, saved, spell):
 
 
 @pytest.mark.parametrize(
-    "path", ["./gone", "/no/such", "~/gone", "gone.PDF", "docs/gone", r"C:\gone", "file:///gone", "/" + "x" * 5000]
+    "path",
+    [
+        "./gone",
+        "/no/such",
+        "~/gone",
+        "gone.PDF",
+        "docs/gone",
+        r"C:\gone",
+        "file:///gone",
+        "/" + "x" * 5000,
+        "gone.docx",
+        "gone.html#top",
+    ],
 )
 def test_a_missing_file_is_not_taken_for_a_site(run, path):
     result = run("fetch", path)

@@ -34,6 +34,12 @@ def test_a_full_disk_is_a_failure(start):
     assert process.wait() == 1
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs preexec_fn")
+def test_with_stderr_closed_an_error_stays_out_of_the_results(start):
+    process = start("search", " ", preexec_fn=lambda: os.close(2))
+    assert (process.stdout.read(), process.wait()) == (b"", 2)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_does_not_wait_for_a_hung_provider(start, engine):
     asked = threading.Event()

@@ -96,6 +96,13 @@ def test_a_wide_table_is_not_cut(drawn):
     assert plain(drawn(page(f"| a | b |\n|---|---|\n| {'Z' * 150} | c |"))).count("Z") == 150
 
 
+@pytest.mark.parametrize("depth", [8, 9, 10, 19, 20, 40])
+@pytest.mark.parametrize("nest", [lambda level: "  " * level + "- Z", lambda level: ">" * (level + 1) + " Z\n"])
+def test_deep_nesting_loses_no_text(drawn, monkeypatch, nest, depth):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert plain(drawn(page("\n".join(map(nest, range(depth))) + "\n\nZ"))).count("Z") == depth + 1
+
+
 def test_source_code_keeps_its_form(drawn):
     code = "# comment\ndef __init__(self):\n    pass"
     assert code in plain(drawn(page(code, title="")))

@@ -1,11 +1,15 @@
+import asyncio
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.scripts import Service
-from websearch_core import Client, UsageError
+from websearch_core import Client, UsageError, arguments
+from websearch_core.testing import fake_provider
 from websearch_core.tools import TOOLS
 
 ARGUMENTS = [argument for operation in TOOLS for argument in operation.arguments]
@@ -54,12 +58,13 @@ def test_numbers_are_clamped(tools, count, headline):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({}, "query is missing or empty"),
+        ({}, r"query is missing or empty\. Give what to search for\."),
         ({"query": " \u200b\n"}, "query is missing or empty"),
         ({"query": "x" * 2001}, "at most 2000 characters"),
         ({"query": "x", "count": "many"}, "count must be a whole number, not 'many'"),
         ({"query": "x", "time_range": "decade"}, "one of day, week, month, year, not 'decade'"),
         ({"query": "x", "include_domains": ["a|b"]}, "domains such as example.org"),
+        ({"query": "x", "exclude_domains": ["pinterest"]}, "domains such as example.org, not 'pinterest'"),
         ({"query": "x", "max_results": 3}, "no argument 'max_results'. It takes: query, count"),
         ("[1]", "must be a JSON object"),
     ],
@@ -68,6 +73,58 @@ def test_bad_arguments_are_named_and_nothing_is_sent(tools, service, given, mess
     with pytest.raises(UsageError, match=message):
         tools["web_search"].call(given)
     assert service.calls == 0
+
+
+@pytest.mark.parametrize(
+    ("given", "domains"),
+    [
+        ("null", ()),
+        ("None", ()),
+        ("['a.example', 'b.example']", ("a.example", "b.example")),
+        ("[a.example]", ("a.example",)),
+        ("-site:a.example", ("a.example",)),
+        ("gov, .museum", ("gov", "museum")),
+    ],
+)
+def test_a_list_as_models_spell_it(given, domains):
+    assert arguments.EXCLUDE_DOMAINS(given) == domains
+
+
+def test_the_word_null_is_no_value_except_in_free_text():
+    assert (arguments.TIME_RANGE("null"), arguments.COUNT("null"), arguments.FOCUS("null")) == (None, 5, "null")
+
+
+def test_oversized_text_is_refused_before_it_is_normalised(tools, monkeypatch):
+    def refusing_long_text(function):
+        return lambda text, *more: function(text, *more) if len(text) < 1000 else pytest.fail("quadratic work")
+
+    huge = "\u0315\u0316" * 20_000
+    monkeypatch.setattr(arguments, "host_of", refusing_long_text(arguments.host_of))
+    with pytest.raises(UsageError):
+        arguments.INCLUDE_DOMAINS("潮" * 5000)
+    for name in ("clean", "one_line"):
+        monkeypatch.setattr(arguments, name, refusing_long_text(getattr(arguments, name)))
+    for argument in ARGUMENTS:
+        for value in (huge, [huge]):
+            with pytest.raises(UsageError):
+                argument(value)
+    with pytest.raises(UsageError):
+        tools["web_search"].call({huge: 1})
+
+
+def test_closing_the_client_ends_another_threads_call_with_our_own_error():
+    asked = threading.Event()
+
+    async def hang(*_, **__):
+        asked.set()
+        await asyncio.Event().wait()
+
+    with ThreadPoolExecutor() as pool:
+        with Client(plugins=[fake_provider(search=hang)]) as web:
+            call = pool.submit(web.search, "tides")
+            asked.wait()
+        with pytest.raises(UsageError, match="closed before the call ended"):
+            call.result()
 
 
 def test_a_tool_never_reads_a_file(tools, tmp_path):

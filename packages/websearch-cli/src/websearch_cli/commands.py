@@ -14,7 +14,7 @@ import websearch_core
 from websearch_cli import __version__
 from websearch_cli.group import Commands
 from websearch_cli.location import locate
-from websearch_cli.options import Command, anywhere, env_file_option, json_option, option, words
+from websearch_cli.options import Command, anywhere, as_typed, env_file_option, json_option, option, words
 from websearch_cli.output import show, working, write
 from websearch_cli.setup.clients import CLIENTS
 from websearch_core import UsageError, WebsearchError
@@ -58,11 +58,15 @@ def search_filters(command: Command) -> Command:
 
 @contextmanager
 def client(first_step: str, providers: tuple[str, ...] = ()) -> Iterator[tuple[Client, Progress]]:
-    with (
-        working(first_step) as progress,
-        websearch_core.Client(providers=providers, env_file=anywhere("env_file")) as web,
-    ):
-        yield web, progress
+    try:
+        with (
+            working(first_step) as progress,
+            websearch_core.Client(providers=providers, env_file=anywhere("env_file")) as web,
+        ):
+            yield web, progress
+    except WebsearchError as error:
+        error.args = (as_typed(str(error)),)
+        raise
 
 
 @websearch.command()
@@ -91,7 +95,7 @@ def search(providers: tuple[str, ...], **given: Any) -> None:
 def fetch(url: str, **given: Any) -> None:
     """Read a page or a PDF as Markdown.
 
-    URL can also be the path of a saved file. A #fragment starts at that section.
+    URL is a web address, where a #fragment starts at that section, or the path of a saved file.
     """
     with client("Reading") as (web, _):
         page = web.fetch(locate(url), **given)

@@ -1,6 +1,5 @@
 """What holds for every command: when to serve instead, and which exit code an error gets."""
 
-import re
 import sys
 from typing import Any
 
@@ -11,7 +10,6 @@ from websearch_cli.output import remark
 from websearch_core import UsageError, WebsearchError
 
 _OWN_FLAGS = {"-h", "--help", "--version", "--json"}
-_TOOL_SPELLING = re.compile(r'\b(reader)="(\w+)"')  # Core's advice is worded for a tool call.
 
 
 class Commands(click.Group):
@@ -23,7 +21,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WebsearchError as error:
-            remark("Error: " + _TOOL_SPELLING.sub(r"--\1 \2", str(error)))
+            remark(f"Error: {error}")
             ctx.exit(2 if isinstance(error, UsageError) else 1)
         except click.NoSuchOption as error:
             if ctx.invoked_subcommand in {"search", "research", "answer"}:

@@ -2,12 +2,15 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from websearch_core import UsageError
 
 # No host name starts like a path or ends like a document.
-_PATH = re.compile(r"(/(?!/)|[.~\\]|[a-z]:[\\/]).*|[^/:]*\.(pdf|x?html?|txt|json|xml)|[^.:/]+[\\/].*", re.IGNORECASE)
+_PATH = re.compile(
+    r"(/(?!/)|[.~\\]|[a-z]:[\\/]).*|[^/:#?]*\.(pdf|x?html?|txt|json|xml|docx?|csv)(#.*)?|[^.:/]+[\\/].*", re.IGNORECASE
+)
 
 
 def locate(target: str) -> str | Path:
@@ -16,7 +19,8 @@ def locate(target: str) -> str | Path:
         from urllib.parse import urlsplit
         from urllib.request import url2pathname
 
-        target = url2pathname(urlsplit(target).path)
+        with suppress(ValueError):
+            target = url2pathname(urlsplit(target).path)
     elif "://" in target or not (os.path.isfile(target) or _PATH.fullmatch(target)):  # noqa: PTH113
         return target
     path = os.path.expanduser(target)  # noqa: PTH111  # Unlike pathlib's, these do not raise for an odd name.

@@ -1,11 +1,13 @@
 """Core's arguments as click options, and the options that any command takes."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 from websearch_core.arguments import Argument
+from websearch_core.settings import PROVIDERS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _METAVARS = {"integer": "N", "string": "TEXT", "array": "TEXT"}
@@ -27,9 +29,24 @@ def option(argument: Argument[Any], *flags: str, **details: Any) -> Callable[[Co
 
 def words(metavar: str) -> Callable[[Command], Command]:
     """The `query` argument, which needs no quotes."""
-    return click.argument(
-        "query", metavar=metavar, nargs=-1, required=True, callback=lambda _ctx, _argument, given: " ".join(given)
-    )
+    return click.argument("query", metavar=metavar, nargs=-1, required=True, callback=_joined)
+
+
+def _joined(_ctx: click.Context, _argument: click.Parameter, given: tuple[str, ...]) -> str:
+    query = " ".join(given)
+    if re.search("[\udc80-\udcff]", query):  # Bytes that Python could not decode. The rest would be another query.
+        raise click.BadParameter("it is not in this system's encoding. Set the terminal and LANG to UTF-8.")
+    return query
+
+
+def as_typed(message: str) -> str:
+    """Core's message, which is worded for a tool call, in the words of the running command's options."""
+    ctx = click.get_current_context()
+    for parameter in ctx.command.params:
+        message = re.sub(rf"^{parameter.name}(?= must )", parameter.opts[-1], message)
+    if any(ctx.params.get("providers", ())):
+        message = re.sub(rf"{PROVIDERS.name}( \(argument\))?", "--provider", message)
+    return re.sub(r'\breader="(\w+)"', r"--reader \1", message)
 
 
 def anywhere(name: str) -> Any:

@@ -38,7 +38,8 @@ def write(text: str) -> None:
 
 
 def remark(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)  # The spinner replaces sys.stderr, to print above itself.
+    if sys.stderr:  # Were it closed, print would write to stdout.
+        print(text, file=sys.stderr, flush=True)  # The spinner replaces sys.stderr, to print above itself.
 
 
 @contextmanager

@@ -16,6 +16,9 @@ T = TypeVar("T")
 MAX_QUERY_CHARS = 2000
 MAX_QUESTION_CHARS = 20_000
 MAX_URL_CHARS = 8192
+_MAX_LIST_CHARS = 20_000
+_MAX_DOMAIN_CHARS = 253
+_FREE_TEXT = {"type": "string"}
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,19 @@ class Argument(Generic[T]):
     description: str
     default: T
     parse: Callable[[Any], T]
-    shape: dict[str, Any] = field(default_factory=lambda: {"type": "string"})
+    shape: dict[str, Any] = field(default_factory=_FREE_TEXT.copy)
     required: bool = False
+    limit: int = 200  # Characters, counted first: normalising some text takes quadratic time.
 
     def __call__(self, value: object) -> T:
-        """`value` in its proper form. None and "" mean the default."""
+        """`value` in its proper form. None and "" mean the default, as does "null" where it can mean nothing else."""
         if isinstance(value, str):
+            if len(value) > self.limit:
+                raise UsageError(f"{self.name} must be at most {self.limit} characters; this has {len(value)}.")
             value = clean(value).strip() or None
-        if value is None:
+        if value is None or (value in ("null", "None") and self.shape != _FREE_TEXT):
             if self.required:
-                raise UsageError(f"{self.name} is missing or empty. {self.description}")
+                raise UsageError(f"{self.name} is missing or empty. Give {self.description.split('.')[0].lower()}.")
             return self.default
         try:
             return self.parse(value)
@@ -55,11 +61,9 @@ def text(name: str, description: str, limit: int, *, required: bool = False, def
     def parse(value: object) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             raise ValueError("one piece of text")
-        if len(str(value)) > limit:
-            raise ValueError(f"at most {limit} characters; this has {len(str(value))}")
         return str(value)
 
-    return Argument(name, description, default, parse, required=required)
+    return Argument(name, description, default, parse, required=required, limit=limit)
 
 
 def number(name: str, description: str, default: T, low: int, high: int | None = None) -> Argument[T | int]:
@@ -69,7 +73,7 @@ def number(name: str, description: str, default: T, low: int, high: int | None =
         with suppress(ValueError, TypeError, OverflowError):
             if not isinstance(value, bool) and not math.isnan(amount := float(value)):
                 return int(min(max(amount, low), high or 2**53))
-        raise ValueError(f"a whole number, not {_shown(value)}")
+        raise ValueError(f"a whole number, not {shown(value)}")
 
     bounds = f" ({low}-{high})." if high else "."
     return Argument(name, description + bounds, default, parse, {"type": "integer"})
@@ -80,7 +84,7 @@ def choice(name: str, description: str, default: T, *choices: str) -> Argument[T
         try:
             return one_of(*choices)(str(value))
         except ValueError as error:
-            raise ValueError(f"{error}, not {_shown(value)}") from None
+            raise ValueError(f"{error}, not {shown(value)}") from None
 
     return Argument(name, description, default, parse, {"type": "string", "enum": list(choices)})
 
@@ -90,7 +94,7 @@ def flag(name: str, description: str) -> Argument[bool]:
         try:
             return switch(str(value))
         except ValueError:
-            raise ValueError(f"true or false, not {_shown(value)}") from None
+            raise ValueError(f"true or false, not {shown(value)}") from None
 
     return Argument(name, description, False, parse, {"type": "boolean"})
 
@@ -100,27 +104,42 @@ def listing(name: str, description: str, most: int, item: Callable[[str], list[s
 
     def parse(value: object) -> tuple[str, ...]:
         if isinstance(value, str):
-            whole = value
-            value = comma_list(whole)
-            with suppress(ValueError, RecursionError):
-                value = json.loads(whole) if whole.startswith("[") else value
+            value = _entries(value)
         if not isinstance(value, list | tuple | set) or not all(isinstance(entry, str) for entry in value):
             raise ValueError("a list of strings")
         if len(value) > most:
             raise ValueError(f"a list of at most {most}; this has {len(value)}")
+        if sum(map(len, value)) > _MAX_LIST_CHARS:
+            raise ValueError(f"at most {_MAX_LIST_CHARS} characters in all")
         return tuple(dict.fromkeys(found for entry in value if (line := one_line(entry)) for found in item(line)))
 
-    return Argument(name, description, (), parse, {"type": "array", "items": {"type": "string"}})
+    return Argument(name, description, (), parse, {"type": "array", "items": {"type": "string"}}, limit=_MAX_LIST_CHARS)
+
+
+def _entries(text: str) -> object:
+    if not (text.startswith("[") and text.endswith("]")):
+        return comma_list(text)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return [entry.strip("\"'") for entry in comma_list(text[1:-1])]  # As Python or YAML would write it.
 
 
 def _domains(entry: str) -> list[str]:
-    hosts = [host_of(part.removeprefix("site:")) for part in comma_list(entry.replace(" ", ","))]
-    if not all(hosts):
-        raise ValueError(f"a list of domains such as example.org, not {_shown(entry)}")
-    return hosts
+    return [_domain(part) for part in comma_list(entry.replace(" ", ","))]
 
 
-def _shown(value: object) -> str:
+def _domain(text: str) -> str:
+    name = text.removeprefix("-").removeprefix("site:")
+    host = host_of(name) if len(name) <= _MAX_DOMAIN_CHARS else ""
+    # A bare word such as reddit would match nothing. A short one is a suffix, such as gov.
+    if not host or (name.isalpha() and len(name) > 3 and host != "localhost"):
+        raise ValueError(f"a list of domains such as example.org, not {shown(text)}")
+    return host
+
+
+def shown(value: object) -> str:
+    """`value`, short and safe enough to quote in an error."""
     return repr(one_line(str(value)[:200], 40))
 
 

@@ -71,8 +71,10 @@ class Client:
 
         future = asyncio.run_coroutine_threadsafe(run(), self._loop)
         try:
-            while not future.done():
+            while not future.done() and self._thread.is_alive():
                 wait([future], timeout=0.2)  # On Windows an endless wait is deaf to Ctrl-C.
+            if future.cancelled() or not future.done():
+                raise UsageError("This client was closed before the call ended.")
             return future.result()
         finally:
             future.cancel()  # After Ctrl-C the work must not go on spending.

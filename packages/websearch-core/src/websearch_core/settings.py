@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -16,6 +17,8 @@ from websearch_core.text.clean import clean, comma_list, one_line
 
 T_co = TypeVar("T_co", covariant=True)
 APP = "websearch"
+# Between double quotes the parser takes the \n and \t of C:\new\temp for escapes, which no setting has a use for.
+_ESCAPES = str.maketrans({code: f"\\{letter}" for code, letter in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +36,9 @@ class Settings:
 
     def __init__(self, given: Mapping[str, object] | None = None, env_file: str | Path | None = None) -> None:
         # Never the working directory's file: agents run in strangers' repositories, where a base URL would steal a key.
-        self.env_file = Path(env_file).expanduser() if env_file else default_env_file()
-        in_file = _read_env_file(self.env_file) if env_file or self.env_file.is_file() else {}
+        self.env_file = _file(str(env_file)) if env_file else default_env_file()
+        self.env_file_exists = os.path.isfile(self.env_file)  # noqa: PTH113  # Path's raises in another user's home.
+        in_file = _read_env_file(self.env_file) if env_file or self.env_file_exists else {}
         self._layers: dict[str, Mapping[str, object]] = {
             "argument": dict(given or {}),
             "environment": dict(os.environ),
@@ -79,32 +83,39 @@ def _read_env_file(path: Path) -> Mapping[str, object]:
         _, text = html_to_unicode(None, path.read_bytes())  # PowerShell and Notepad save UTF-16 or a BOM.
     except OSError as error:
         raise SettingsError(f"The settings file {path} cannot be read: {error.strerror}.") from None
-    lines = list(parse_stream(StringIO(clean(text))))
-    for line in lines:
-        if line.error or (line.key and line.value is None):
-            raise SettingsError(f"Line {line.original.line} of {path} is not of the form NAME=value.")
-    return {line.key: line.value for line in lines if line.key}
+    values = {}
+    for name, value, (line, number), malformed in parse_stream(StringIO(clean(text))):
+        if name and value is not None and re.fullmatch(r"[\w.-]+", name):
+            values[name.upper()] = value.translate(_ESCAPES) if "\\" in line else value
+        elif name or malformed:
+            number += line.removesuffix(line.lstrip()).count("\n")  # The parser's line starts at the blanks before it.
+            raise SettingsError(f"Line {number} of {path} is not of the form NAME=value.")
+    return values
 
 
 def _as_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
-    # cmd.exe and Docker keep the quotes of NAME="value".
-    return "" if value is None else clean(str(value)).strip().strip("\"'").strip()
+    return "" if value is None else _unquoted(clean(str(value)))
+
+
+def _unquoted(text: str) -> str:
+    return text.strip().strip("\"'").strip()  # cmd.exe and Docker keep the quotes of NAME="value".
 
 
 def whole_number(low: int, high: float = math.inf) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if text.isdecimal() and low <= int(text) <= high:
-            return int(text)
+        if text.isdecimal() and low <= float(text) <= high:
+            return int(min(float(text), 2**53))  # A row of nines means no limit, and must still fit in SQLite.
         raise ValueError(f"a whole number from {low}" + (" up" if high == math.inf else f" to {high}"))
 
     return parse
 
 
 def seconds(text: str) -> float:
-    if re.fullmatch(r"\d{0,9}\.?\d{1,9}", text) and float(text) > 0:
-        return float(text)
+    with suppress(ValueError):
+        if float(text) > 0:
+            return min(float(text), 1e6)  # Timers overflow, first on Windows.
     raise ValueError("a number of seconds above 0")
 
 
@@ -150,7 +161,7 @@ def api_key(name: str) -> Setting[tuple[str, ...]]:
     """The setting for a service's key, or several with commas."""
 
     def parse(text: str) -> tuple[str, ...]:
-        keys = comma_list(text)
+        keys = [_unquoted(key) for key in comma_list(text)]
         if all(re.fullmatch(r"[!-~]+", key) for key in keys):
             return tuple(keys)
         raise ValueError("one key, or several with commas; this one holds a space or a character outside ASCII")
@@ -167,7 +178,7 @@ def _weighted_names(text: str) -> dict[str, float]:
 
 
 def _file(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111  # Path.expanduser raises for an unknown user.
+    return Path(os.path.expanduser(os.path.expandvars(text)))  # noqa: PTH111  # Path.expanduser raises for an unknown user.
 
 
 PROVIDERS = Setting[Mapping[str, float]]("WEB_SEARCH_PROVIDERS", {}, _weighted_names)

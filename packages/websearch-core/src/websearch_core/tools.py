@@ -12,7 +12,6 @@ from websearch_core.arguments import Argument
 from websearch_core.errors import UsageError
 from websearch_core.models import Progress
 from websearch_core.render import render
-from websearch_core.text.clean import one_line
 
 if TYPE_CHECKING:
     from websearch_core.client import AsyncClient
@@ -42,7 +41,7 @@ class Operation:
         known = {argument.name: argument for argument in self.arguments}
         if unknown := [name for name in given if name not in known]:
             takes = ", ".join(known) or "none"
-            raise UsageError(f"{self.name} has no argument {one_line(str(unknown[0]), 40)!r}. It takes: {takes}.")
+            raise UsageError(f"{self.name} has no argument {args.shown(unknown[0])}. It takes: {takes}.")
         checked = {name: argument(given.get(name)) for name, argument in known.items()}
         return self.render(await self.run(client, checked, progress))
 

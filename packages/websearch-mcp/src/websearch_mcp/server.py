@@ -10,10 +10,10 @@ from typing import Any
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 
+from websearch_core.arguments import shown
 from websearch_core.client import AsyncClient
 from websearch_core.errors import SettingsError, UsageError, WebsearchError
 from websearch_core.models import Progress
-from websearch_core.text.clean import one_line
 from websearch_core.tools import Operation
 from websearch_mcp import __version__
 from websearch_mcp.settings import TOOLSET
@@ -47,7 +47,7 @@ def build_server(client: AsyncClient | SettingsError, toolset: str = TOOLSET.def
             return _reply(f"{client} Ask the user to correct this and restart the server.", failed=True)
         try:
             if call.name not in tools:
-                raise UsageError(f"There is no tool {one_line(call.name, 40)!r}. The tools: {', '.join(tools)}.")
+                raise UsageError(f"There is no tool {shown(call.name)}. The tools: {', '.join(tools)}.")
             async with _reporting(request) as progress:
                 return _reply(await tools[call.name].call(client, call.arguments or {}, progress))
         except WebsearchError as error:

@@ -12,6 +12,7 @@ from websearch_core.text.clean import clean
 
 # rich's own parser drops whatever looks like a tag or a link definition.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("reference")
+_DEEPEST = _PARSER.options["maxNesting"] - 1  # Past this the parser drops text, at times the rest of the page.
 
 
 class _FoldedTable(TableElement):
@@ -33,6 +34,10 @@ class WebMarkdown(Markdown):
         self.parsed = _PARSER.parse(clean(text))
         for block in self.parsed:
             _clean(block.children)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(block.level < _DEEPEST for block in self.parsed)
 
 
 def _clean(tokens: list[Token] | None) -> None:

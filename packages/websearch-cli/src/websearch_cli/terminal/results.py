@@ -125,4 +125,5 @@ def _indented(part: RenderableType, indent: int) -> Padding:
 def _markdown(text: str) -> RenderableType:
     from websearch_cli.terminal.markdown import WebMarkdown  # A search need not load the parser and the lexers.
 
-    return WebMarkdown(text)
+    drawn = WebMarkdown(text)
+    return drawn if drawn.is_whole else Text(clean(text))
