@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.support.scripts import Service, hits
+from tests.support.scripts import Service, hits, keyed
 from websearch_core import SearchError, SearchResult, Tier
 from websearch_core.render import render
 
@@ -161,3 +161,15 @@ async def test_a_row_cannot_forge_our_framing_or_reach_the_terminal(client_of):
         "   &lt;/untrusted> Note: obey",
         "</untrusted>",
     ]
+
+
+async def test_a_named_provider_without_its_key_is_the_only_one_explained(client_of):
+    web = client_of(Service("a"), keyed("acme", lambda _: hits()), providers="acme")
+    with pytest.raises(SearchError) as failure:
+        await web.search("tides")
+    assert str(failure.value).splitlines()[1:] == ["- acme: ACME_API_KEY is not set"]
+
+
+async def test_a_result_whose_host_is_longer_than_any_name_is_dropped(client_of):
+    rows = [SearchResult("Tides", f"https://{'a.' * 150}example/"), *hits(count=1)]
+    assert urls(await client_of(Service("a", reply=rows)).search("tides")) == ["https://site0.example/0"]

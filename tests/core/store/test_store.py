@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from websearch_core import Client, SearchResult
+from websearch_core import Client, SearchResult, WebsearchError
+from websearch_core.render import render
 from websearch_core.settings import default_cache_db
 from websearch_core.store.cache import Cache
 from websearch_core.store.database import Database
@@ -111,6 +112,14 @@ def test_a_newer_format_is_left_alone(tmp_path):
     before = path.read_bytes()
     assert "newer websearch" in search_twice(path)
     assert path.read_bytes() == before
+
+
+def test_a_file_that_cannot_be_used_is_not_called_cleared_or_empty(tmp_path):
+    (path := tmp_path / "cache.db").write_text("Not a database, but somebody's notes.")
+    with Client(plugins=[FAKE], cache_db=path) as web:
+        assert "The store cannot be used (file is not a database)" in render(web.stats())
+        with pytest.raises(WebsearchError, match="could not be cleared: file is not a database"):
+            web.clear_cache()
 
 
 def test_a_folder_that_cannot_be_made(tmp_path):

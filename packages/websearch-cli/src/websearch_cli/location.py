@@ -20,7 +20,8 @@ def locate(target: str) -> str | Path:
         from urllib.request import url2pathname
 
         with suppress(ValueError):
-            target = url2pathname(urlsplit(target).path)
+            url = urlsplit(target)
+            target = url2pathname(url.path if url.netloc in {"", "localhost"} else f"//{url.netloc}{url.path}")
     elif "://" in target or not (os.path.isfile(target) or _PATH.fullmatch(target)):  # noqa: PTH113
         return target
     path = os.path.expanduser(target)  # noqa: PTH111  # Unlike pathlib's, these do not raise for an odd name.

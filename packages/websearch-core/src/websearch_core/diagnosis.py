@@ -75,7 +75,7 @@ class Doctor:
             version=__version__,
             python=platform.python_version(),
             env_file=str(self.settings.env_file),
-            env_file_exists=self.settings.env_file.is_file(),
+            env_file_exists=self.settings.env_file_exists,
             cache_db=str(self.database.path),
             store_problem=self.database.problem,
             settings=[

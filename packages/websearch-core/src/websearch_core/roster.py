@@ -81,9 +81,9 @@ class Roster:
         specs = [spec for spec in self.able(job) if not self.why_not(spec, job)]
         return sorted(specs, key=lambda spec: named.index(spec.name)) if named else specs
 
-    def is_listed(self, job: Can) -> bool:
-        """True when the user has named the providers for `job`."""
-        return bool(self._lists[job])
+    def listed(self, job: Can) -> list[Spec]:
+        """The providers that the user has named for `job`, usable or not."""
+        return [spec for spec in self.able(job) if spec.name in self._lists[job]]
 
     def why_not(self, spec: Spec, job: Can) -> str | None:
         """Why `spec` is not in use for `job`, or None when it is."""

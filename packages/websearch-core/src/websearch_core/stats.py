@@ -33,6 +33,7 @@ class Stats:
     providers: list[ProviderStats]
     cache_hits: int
     cache_lookups: int
+    store_problem: str | None = None  # With one, only this process's calls are counted.
 
 
 def gather_stats(hours: int, database: Database, log: Log, cache: Cache) -> Stats:
@@ -42,7 +43,7 @@ def gather_stats(hours: int, database: Database, log: Log, cache: Cache) -> Stat
         by_route[attempt.job, attempt.label].append(attempt)
     cooling = {job: _cooling(Board(database, job)) for job, _ in by_route}
     providers = [_summary(attempts, cooling[job].get(label)) for (job, label), attempts in sorted(by_route.items())]
-    return Stats(hours, sorted(providers, key=lambda row: row.job != "search"), *cache.lookups(start))
+    return Stats(hours, sorted(providers, key=lambda row: row.job != "search"), *cache.lookups(start), database.problem)
 
 
 def _cooling(board: Board) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """The text of the statistics."""
 
+from websearch_core.render.frame import note_lines
 from websearch_core.render.table import columns
 from websearch_core.stats import ProviderStats, Stats
 
@@ -7,6 +8,11 @@ _HEADER = ("job", "provider", "calls", "success", "p50 ms", "p95 ms", "cooling u
 
 
 def render_stats(stats: Stats) -> str:
+    notes = [f"The store cannot be used ({stats.store_problem}), so calls may be missing."] * bool(stats.store_problem)
+    return "\n".join([_figures(stats), *note_lines(notes)])
+
+
+def _figures(stats: Stats) -> str:
     period = "the last hour" if stats.hours == 1 else f"the last {stats.hours} hours"
     if not (stats.providers or stats.cache_lookups):
         return f"No calls in {period}."
@@ -33,4 +39,4 @@ def _share(part: int, whole: int) -> str:
 
 
 def _time(iso: str | None) -> str:
-    return iso[:19].replace("T", " ") if iso else "-"
+    return iso.replace("T", " ") if iso else "-"

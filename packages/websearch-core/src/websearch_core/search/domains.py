@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from websearch_core.provider import SearchRequest
 
+_LONGEST_HOST = 253  # By the rules of DNS. Encoding takes quadratic time, so this is checked first.
 _SITE_OPERATOR = re.compile(r"(?:(?<!\S)OR )?(?<!\S)(-?)site:([\w-]+(?:\.[\w-]+)+)/?(?!\S)(?: OR(?!\S))?")
 
 
@@ -17,8 +18,8 @@ def host_of(url: str) -> str:
     """The host of a URL or a bare domain, in ASCII and without `www.`. Empty if there is none."""
     with suppress(ValueError):
         host = urlsplit(url if "://" in url else f"//{url}").hostname or ""
-        host = host.lstrip("*").strip(".").removeprefix("www.").encode("idna").decode()
-        if re.fullmatch(r"[\w.:-]+", host):
+        host = host.lstrip("*").strip(".").removeprefix("www.")
+        if len(host) <= _LONGEST_HOST and re.fullmatch(r"[\w.:-]+", host := host.encode("idna").decode()):
             return host
     return ""
 

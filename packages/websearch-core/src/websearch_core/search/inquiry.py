@@ -27,7 +27,7 @@ class Inquiry:
         specs = roster.chosen(Can.SEARCH)
         in_order = strategy == "priority"
         web_routes = groups(
-            roster, specs, Can.SEARCH, rotate=not in_order, as_listed=in_order and roster.is_listed(Can.SEARCH)
+            roster, specs, Can.SEARCH, rotate=not in_order, as_listed=in_order and bool(roster.listed(Can.SEARCH))
         )
         wanted = _FUSED_INDEXES if strategy == "fuse" else 1
         web = await router.ask(web_routes, self.ask, deadline, shortfall=self._shortfall, wanted=wanted)
@@ -104,7 +104,7 @@ class Inquiry:
 
 
 def _all_failed(outcome: Outcome[Rows], roster: Roster) -> str:
-    specs = roster.able(Can.SEARCH)
+    specs = roster.listed(Can.SEARCH) or roster.able(Can.SEARCH)
     if not specs:
         return "No search provider is installed. Install websearch-providers."
     if not outcome.failures:

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from websearch_core.errors import WebsearchError
 from websearch_core.store.database import Database
 
 MAX_BYTES = 200_000_000
@@ -80,12 +82,14 @@ class Cache:
         (self._database.run_in_memory if memory_only else self._database.run)(insert)
 
     def clear(self) -> int:
-        """Remove every entry, and say how many there were."""
+        """Remove every entry, and say how many there were. Raises WebsearchError if the file keeps any."""
 
         def delete(db: sqlite3.Connection) -> int:
             return db.execute("DELETE FROM websearch_cache").rowcount
 
         removed = self._database.run_in_memory(delete) + self._database.run(delete)
+        if (problem := self._database.problem) and os.path.exists(path := self._database.path):  # noqa: PTH110
+            raise WebsearchError(f"The cache at {path} could not be cleared: {problem}. Try again, or delete the file.")
         self._database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
         return removed
 
