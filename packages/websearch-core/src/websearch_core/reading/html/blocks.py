@@ -1,6 +1,6 @@
 """A page as a flat run of blocks, each pointing at the elements around it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -95,3 +95,11 @@ class Layout(NamedTuple):
 
     blocks: list[Block]
     boxes: list[Box]
+
+
+def indexes_in(boxes: Iterable[Box]) -> Iterator[int]:
+    """The index of each block in `boxes`, once. The boxes are in document order."""
+    done = 0
+    for box in boxes:
+        yield from range(max(box.start, done), box.end)
+        done = max(done, box.end)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate, repeat
 from typing import NamedTuple
 
@@ -12,8 +11,10 @@ from websearch_core.reading.html.blocks import Block, Box, Layout
 Weights = Mapping[str, float]
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}")
+_LOWER_WORD = re.compile(r"[a-z][a-z]+")
 _TEXT_WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d\u3400-\u9fff]+|[$€£¥©|%?]")
 _OPENING = 50
+_SHAPES = [[f"{size}/{links}" for links in range(3)] for size in range(32)]
 # An element around nearly all the text tells nothing apart, and often has a name like "with-sidebar".
 _WRAPPER_SHARE = 0.9
 
@@ -64,6 +65,8 @@ class Page:
 
 def name_cues(label: str) -> set[str]:
     """The words of an element's label."""
+    if label.islower():
+        return set(_LOWER_WORD.findall(label, 0, 200))
     return set(map(str.lower, _NAME_WORD.findall(label, 0, 200)))
 
 
@@ -76,7 +79,7 @@ def text_cues(block: Block) -> list[str]:
 def shape_cues(block: Block, size: int) -> tuple[str, ...]:
     """The tag of `block`, its length with its share of links, and its closing punctuation."""
     last = block.text[-1:]
-    return block.box.tag, f"{size.bit_length()}/{int(block.link_share * 2.9)}", "" if last.isalnum() else last
+    return block.box.tag, _SHAPES[size.bit_length()][int(block.link_share * 2.9)], "" if last.isalnum() else last
 
 
 class Odds(NamedTuple):
@@ -99,19 +102,20 @@ class CueModel:
 
     def odds(self, page: Page) -> Odds:
         """What the cues say of each block of `page`."""
-        weigh_inner = cache(lambda label: _total(self.inner, name_cues(label)))
+        inner = {label: _total(self.inner, name_cues(label)) for label in {block.label for block in page.blocks}}
+        weigh_around, weigh_text, weigh_shape, zeros = self.around.get, self.text.get, self.shape.get, repeat(0.0)
         around: dict[Box | None, float] = {None: 0.0}
         for box, cues in page.box_cues():
-            around[box] = around[box.parent] + _total(self.around, cues) if cues else around[box.parent]
+            around[box] = sum(map(weigh_around, cues, zeros), around[box.parent]) if cues else around[box.parent]
         odds = Odds([], [around[block.box] for block in page.blocks], [])
         heading = 0.0
         for block, size, outside in zip(page.blocks, page.sizes, odds.around, strict=True):
             words = text_cues(block)
             if block.box.heading:
                 heading = _total(self.heading, words)
-            shape = _total(self.shape, shape_cues(block, size)) + weigh_inner(block.label)
+            shape = sum(map(weigh_shape, shape_cues(block, size), zeros), inner[block.label])
             odds.shape.append(shape)
-            odds.total.append(outside + heading + shape + _total(self.text, words))
+            odds.total.append(sum(map(weigh_text, words, zeros), outside + heading + shape))
         return odds
 
 

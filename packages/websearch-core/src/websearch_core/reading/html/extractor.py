@@ -37,7 +37,7 @@ class Extracted:
 def extract(html: str | bytes, url: str = "") -> Extracted:
     """The main content of `html` as Markdown, with links made absolute from `url`. Uses no network.
 
-    Raises `FetchError` when the page is past the limits of size or nesting.
+    Raises `FetchError` when the page is past a `Limit`.
     """
     return extract_with(shipped_model(), html, url)
 
@@ -51,8 +51,10 @@ def to_markdown(fragment: str, url: str = "") -> str:
 def extract_with(model: Model, html: str | bytes, url: str) -> Extracted:
     """`extract` with a model of the caller's, as cross-validation needs."""
     page, facts, base = _read(html, url)
-    kept = select(page, model.probabilities(page)) if page.blocks else set()
-    text, anchors = markdown.write(page.blocks, kept, InlineWriter(url, base))
+    if not page.blocks:
+        return facts
+    kept, post_starts = select(page, model.probabilities(page))
+    text, anchors = markdown.write(page.blocks, kept, InlineWriter(url, base), post_starts)
     return replace(facts, markdown=text, anchors=anchors)
 
 

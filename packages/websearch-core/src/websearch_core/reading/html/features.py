@@ -15,8 +15,8 @@ from websearch_core.reading.html.cues import Odds, Page
 
 Row = Sequence[float]
 
-# Blocks with lower log-odds than this get no second look.
-_HOPELESS = -3.0
+# Blocks with log-odds outside these get no second look.
+HOPELESS, CERTAIN = -2.4, 2.2
 _REGION_SHARE = 0.2
 _KINDS = {"h1": 0, "h2": 1, "h3": 2, "h4": 2, "pre": 3, "table": 3, "p": 4, "blockquote": 4, "dd": 4, "dt": 4, "li": 5}
 _OTHER_KIND = 6
@@ -75,7 +75,7 @@ class Features:
         for i, (block, z) in enumerate(zip(blocks, odds.total, strict=True)):
             if block.box.heading:
                 heading = i
-            if z < _HOPELESS:
+            if not HOPELESS < z < CERTAIN:
                 continue
             if (group := groups[block.box]) not in group_rows:
                 group_rows[group] = self._of_group(group)

@@ -1,58 +1,22 @@
-"""Writing a block's text and inline markup as Markdown, with no more escapes than it needs."""
+"""Writing a block's text and inline markup as Markdown."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from urllib.parse import quote, urljoin
+from urllib.parse import quote
 
+from websearch_core.reading.html.addresses import absolute_url
 from websearch_core.reading.html.blocks import BREAK, END, Mark, Part
-from websearch_core.reading.html.tags import KNOWN
+from websearch_core.reading.html.escaping import CODE, END_CODE, END_RAW, RAW, escape_brackets, finish, raw, safe_tex
+from websearch_core.reading.html.limits import Limit
 from websearch_core.text.clean import clean, one_line
 
-_DELIMITERS = {"strong": "**", "emphasis": "*", "strike": "~~"}
-_HTML_TAGS = "|".join(sorted(KNOWN))
-_TEX = r"\\\(.{1,300}?\\\)|\\\[.{1,300}?\\\]|\$\$.{1,300}?\$\$"
-_MAY_BE_MARKUP = re.compile(r"[\\`*_<&~\]]")
-# `vector<int>`, `snake_case` and `2 * 3` stay as they are.
-_MARKUP = re.compile(
-    rf"(?P<tex>{_TEX})|\\(?=[!-/:-@\[-`{{-~]|$)|`|(?<! )\*|\*(?! )|(?<!\w)_++(?! )|~(?=~)|(?<=~)~|\](?=\()"
-    rf"|&(?=#?\w{{1,32}};)|<(?=[/!?]|(?i:{_HTML_TAGS})(?![\w-])|[a-zA-Z][^<>=]{{0,200}}=)"
-)
-_BLOCK_START = re.compile(
-    r"^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*:](?: |$)|[-=_:| ]*[-=_][-=_:| ]*+$|\[[^\]\n]{1,200}\]:))",
-    re.MULTILINE,
-)
-_GAPS = re.compile(r" *\n[ \n]*")
-_BACKTICKS = re.compile(r"`+")
-_BRACKET = re.compile(r"\\.|([\[\]])")
+_DELIMITERS = {"strong": raw("**"), "emphasis": raw("*"), "strike": raw("~~")}
+_GAPS = re.compile(r" ?\n[ \n]*")
 _NEEDS_NO_TAG = re.compile(r"\[.*|st|nd|rd|th|\W+")
 _USELESS_ALT = re.compile(
     r"\S*\.(?:png|jpe?g|gif|svg|webp)|.*\b(?:avatar|icon|logo)|(?:image|img|photo)\W*\d*", re.IGNORECASE
 )
 _UNSAFE_IN_URL = re.compile(r'[\s()<>`\\|"]')
-_LONGEST_URL = 2_000
-
-
-def backticks_around(code: str, at_least: int) -> str:
-    """A run of backticks longer than any in `code`."""
-    return "`" * max(at_least, max(map(len, _BACKTICKS.findall(code)), default=0) + 1)
-
-
-def absolute_url(base: str, target: str) -> str | None:
-    """`target` resolved against `base`, or None when it is malformed or is not a web or mail address."""
-    with suppress(ValueError):
-        url = target.strip()
-        if not url.startswith(("https://", "http://")):
-            url = urljoin(base, url)
-        scheme, colon, _ = url.partition("/")[0].partition(":")
-        if len(url) <= _LONGEST_URL and (not colon or scheme.lower() in ("http", "https", "mailto", "ftp")):
-            return clean(url)
-    return None
-
-
-def escape_line_starts(text: str) -> str:
-    """`text` with no line that would open a heading, list, quotation, rule or table."""
-    return _BLOCK_START.sub(r"\g<0>\\", text) if "\n" in text or _BLOCK_START.match(text) else text
 
 
 class InlineWriter:
@@ -62,129 +26,121 @@ class InlineWriter:
         self._page = url.partition("#")[0]
         self._base = base
         self._last_link: Mark | None = None
+        self._address_size = 0
 
     def write(self, parts: Sequence[Part], *, emphasis: bool = True) -> str:
         """`parts` as Markdown, with a newline for each break."""
-        parts = _tidy(parts)
+        if len(parts) == 1 and isinstance(parts[0], str):
+            draft = _plain(parts[0]).strip()
+        else:
+            draft = self._draft(_tidy(parts), emphasis).strip()
+        while "  " in draft:
+            draft = draft.replace("  ", " ")
+        return finish(_GAPS.sub(_line_break, draft) if "\n" in draft else draft)
+
+    def _draft(self, parts: Sequence[Part], emphasis: bool) -> str:
         stack: list[tuple[Mark, list[str]]] = []
         pieces: list[str] = []
-        in_code = False
         for index, part in enumerate(parts):
             if isinstance(part, str):
-                pieces.append(part if in_code else _escape(part))
+                pieces.append(part)
             elif part is END:
-                mark, outer = stack.pop()
                 inner = "".join(pieces)
-                if mark.kind == "code":
-                    in_code = False
+                mark, pieces = stack.pop()
                 if text := inner.strip():
                     lead, _, trail = inner.partition(text)
                     if mark.kind not in _DELIMITERS:
                         text = self._wrap(mark, text)
                     elif emphasis:
-                        text = _emphasise(mark, text, lead or "".join(outer[-1:]), trail or _text_after(parts, index))
-                    if text.startswith("[") and not lead and outer and outer[-1].endswith("!"):
-                        outer[-1] = outer[-1][:-1] + "\\!"
+                        text = _emphasise(mark, text, lead or "".join(pieces[-1:]), trail or _text_after(parts, index))
                     inner = lead + text + trail
-                pieces = outer
                 if inner:
                     pieces.append(inner)
             elif part is BREAK:
                 pieces.append("\n")
             elif part.kind == "math":
-                pieces.append(one_line(part.text))
+                pieces.append(raw(safe_tex(one_line(part.text))))
             elif part.kind == "image":
-                pieces.append(self._image(part))
+                pieces += self._image(part)
             else:
                 stack.append((part, pieces))
-                pieces, in_code = [], part.kind == "code"
-        text = "".join(pieces).strip()
-        while "  " in text:
-            text = text.replace("  ", " ")
-        return _GAPS.sub(_line_break, text) if "\n" in text else text
+                pieces = []
+        return "".join(pieces)
 
     def _wrap(self, mark: Mark, text: str) -> str:
         if mark.kind == "link":
             return self._link(mark, text)
         if mark.kind == "code":
-            fence = backticks_around(text, 1)
-            return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
-        return text if _NEEDS_NO_TAG.fullmatch(text) else f"<{mark.kind}>{text}</{mark.kind}>"
+            return f"{CODE}{text}{END_CODE}"
+        if _NEEDS_NO_TAG.fullmatch(text):
+            return text
+        return raw(f"<{mark.kind}>") + text.replace("\n", " ") + raw(f"</{mark.kind}>")
 
     def _link(self, mark: Mark, text: str) -> str:
-        url = None if mark.target.startswith("#") else absolute_url(self._base, mark.target)
+        url = None if mark.target.startswith("#") else self._address(mark.target)
         if url is None or url.partition("#")[0] == self._page:
             return "" if text in ("#", "¶", "§", "🔗") else text
         # A link around a whole card is written once, and a picture needs no second address.
-        if mark is self._last_link or (text.startswith("![") and text.endswith(")")):
+        if mark is self._last_link or (text.startswith(f"{RAW}![") and text.endswith(f"){END_RAW}")):
             return text
         self._last_link = mark
-        if text == url:
-            return url
-        label = " ".join(text.split())
-        if label.count("[") != label.count("]") or label.find("]") < label.find("["):
-            label = _escape_brackets(label)
-        return f"[{label}]({_destination(url)})"
+        return text if text == url else _bracketed("[", text.replace("\n", " "), url)
 
-    def _image(self, mark: Mark) -> str:
+    def _image(self, mark: Mark) -> list[str]:
         alt = one_line(mark.text)
-        if _USELESS_ALT.fullmatch(alt):
-            return ""
-        alt = _escape_brackets(_escape(alt))
-        url = mark.target and len(alt) > 3 and absolute_url(self._base, mark.target)
-        return f"![{alt}]({_destination(url)})" if url else alt
+        if not alt or _USELESS_ALT.fullmatch(alt):
+            return []
+        url = mark.target and len(alt) > 3 and self._address(mark.target)
+        return [_bracketed("![", alt, url) if url else alt]
+
+    def _address(self, target: str) -> str | None:
+        url = absolute_url(self._base, target)
+        # Counted here because short links under a long base can swell a single paragraph past the limit.
+        self._address_size += len(url or "")
+        Limit.MARKDOWN.check(self._address_size)
+        return url
+
+
+def _bracketed(opening: str, text: str, url: str) -> str:
+    label = escape_brackets(text) if "[" in text or "]" in text else text
+    destination = _UNSAFE_IN_URL.sub(lambda found: quote(found[0]), url)
+    return f"{RAW}{opening}{END_RAW}{label}{RAW}]({destination}){END_RAW}"
 
 
 def _tidy(parts: Sequence[Part]) -> list[Part]:
     """`parts` with text joined and cleaned, equal neighbours merged, no markup inside code, and every mark ended."""
     tidied: list[Part] = []
-    run: list[str] = []
+    run = ""
     opened: list[Mark] = []
     ended: Mark | None = None
-    ignored = 0
+    in_code = 0
     for part in parts:
         if isinstance(part, str):
-            run.append(part)
+            run += part
             continue
-        if opened and opened[-1].kind == "code" and (ignored or part is not END):
-            if part.kind in ("break", "math", "image"):
-                run.append(part.text or " ")
-            else:
-                ignored += -1 if part is END else 1
+        stands_alone = part.kind in ("break", "math", "image")
+        if in_code and stands_alone:
+            run += part.text or " "
+            continue
+        if in_code and (in_code := in_code + (-1 if part is END else 1)):
             continue
         if run and (text := _plain(run)):
             tidied.append(text)
             ended = None
-        run.clear()
+        run = ""
         if part == ended:
             tidied.pop()
-            if isinstance(tidied[-1], str):
-                run.append(tidied.pop())  # type: ignore[arg-type]
         else:
             tidied.append(part)
         ended = opened.pop() if part is END else None
-        if part.kind not in ("end", "break", "math", "image"):
+        if part is not END and not stands_alone:
             opened.append(part)
+            in_code = part.kind == "code"
     return [*tidied, _plain(run), *[END] * len(opened)]
 
 
-def _plain(run: list[str]) -> str:
-    text = "".join(run)
-    return text if text.isascii() and text.isprintable() else " ".join(f".{clean(text)}.".split())[1:-1]
-
-
-def _escape(text: str) -> str:
-    if not _MAY_BE_MARKUP.search(text):
-        return text
-    return _MARKUP.sub(lambda found: found["tex"] or "\\" + "\\".join(found[0]), text)
-
-
-def _destination(url: str) -> str:
-    return _UNSAFE_IN_URL.sub(lambda found: quote(found[0]), url)
-
-
-def _escape_brackets(text: str) -> str:
-    return _BRACKET.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
+def _plain(text: str) -> str:
+    return text if text.isprintable() and text.isascii() else " ".join(f".{clean(text)}.".split())[1:-1]
 
 
 def _text_after(parts: Sequence[Part], index: int) -> str:
@@ -197,10 +153,11 @@ def _text_after(parts: Sequence[Part], index: int) -> str:
 
 def _emphasise(mark: Mark, text: str, before: str, after: str) -> str:
     """`text` between delimiters, unless Markdown would not read them as such or they would split a word."""
-    for outside, inside in ((before[-1:], text[0]), (after[:1], text[-1])):
+    for outside, inside in ((before.rstrip(END_RAW)[-1:], text[0]), (after[:1], text[-1])):
         if outside in ("*", "~") or (outside.isalnum() and not (inside.isalnum() and outside >= "\u2e80")):
             return text
-    if "\n" in text or not any(map(str.isalnum, text)):
+    is_code = text[0] == CODE and text.find(END_CODE) == len(text) - 1
+    if is_code or "\n" in text or not any(map(str.isalnum, text)):
         return text
     delimiter = _DELIMITERS[mark.kind]
     return f"{delimiter}{text}{delimiter}"

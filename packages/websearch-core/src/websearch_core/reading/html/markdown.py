@@ -4,7 +4,9 @@ from collections.abc import Container, Sequence
 from unicodedata import normalize
 
 from websearch_core.reading.html.blocks import END, Block, Cell, Code, Indent, Mark, Table
-from websearch_core.reading.html.inline import InlineWriter, backticks_around, escape_line_starts
+from websearch_core.reading.html.escaping import backticks_around, escape_line_starts
+from websearch_core.reading.html.inline import InlineWriter
+from websearch_core.reading.html.limits import Limit
 from websearch_core.reading.html.tables import grid
 from websearch_core.text.clean import clean
 
@@ -12,7 +14,9 @@ from websearch_core.text.clean import clean
 _ANCHOR_REACH = 3
 
 
-def write(blocks: Sequence[Block], kept: Container[Block], inline: InlineWriter) -> tuple[str, dict[str, int]]:
+def write(
+    blocks: Sequence[Block], kept: Container[Block], inline: InlineWriter, post_starts: Container[Block] = ()
+) -> tuple[str, dict[str, int]]:
     """The Markdown of the `kept` blocks, and the offset in it that each element id leads to."""
     pieces: list[str] = []
     anchors: dict[str, int] = {}
@@ -25,18 +29,21 @@ def write(blocks: Sequence[Block], kept: Container[Block], inline: InlineWriter)
     for index, block in enumerate(blocks):
         if block not in kept or not (text := normalize("NFC", _body(block, inline))):
             continue
-        indents = [indent for indent in block.box.indents if indent not in sections]
+        indents = block.box.indents and tuple(indent for indent in block.box.indents if indent not in sections)
         if previous is None:
             gap = ""
         elif _defines(block, previous) and indents == above:
             gap, text = "\n", f": {text}"
-        else:
+        elif indents:
             gap = _gap(above, indents, started)
+        else:
+            gap = "\n\n---\n\n" if block in post_starts and not block.box.heading else "\n\n"
         for passed in blocks[max(unanchored, index - _ANCHOR_REACH) : index + 1]:
             for name in passed.ids:
                 anchors.setdefault(name, length + len(gap))
         pieces.append(gap + _indented(text, indents, started))
         length += len(pieces[-1])
+        Limit.MARKDOWN.check(length)
         previous, above, unanchored = block, indents, index + 1
     return "".join(pieces), anchors
 
@@ -50,7 +57,9 @@ def _body(block: Block, inline: InlineWriter) -> str:
         return _table(block, inline)
     if level := block.box.heading:
         text = " ".join(inline.write(block.parts, emphasis=False).split())
-        return text and f"{'#' * level} {text[:-1] + '&#35;' if text.rstrip('#')[-1:] in ('', ' ') else text}"
+        # Markdown drops the hashes that close a heading.
+        closes = text.rstrip("#")[-1:] in ("", " ")
+        return text and "#" * level + " " + (text[:-1] + "\\#" if closes else text)
     return escape_line_starts(inline.write(block.parts))
 
 
@@ -96,7 +105,11 @@ def _indented(text: str, indents: Sequence[Indent], started: set[Indent]) -> str
         return text
     first = "".join(_margin(indent) if indent in started else indent.marker for indent in indents)
     started.update(indents)
-    return first + text.replace("\n", "\n" + "".join(map(_margin, indents)))
+    if lines := text.count("\n"):
+        margin = "".join(map(_margin, indents))
+        Limit.MARKDOWN.check(lines * len(margin))
+        text = text.replace("\n", "\n" + margin)
+    return first + text
 
 
 def _margin(indent: Indent) -> str:

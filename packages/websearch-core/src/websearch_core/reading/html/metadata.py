@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser
 
+from websearch_core.reading.html.addresses import absolute_url
 from websearch_core.reading.html.blocks import Block
-from websearch_core.reading.html.inline import absolute_url
 from websearch_core.text.clean import one_line
 from websearch_core.text.dates import iso_date
 
@@ -33,14 +33,14 @@ class Metadata:
             if name and not (meta.parent and meta.parent.tag == "noscript"):
                 self._meta.setdefault(name.lower(), found.get("content") or "")
         title = tree.css_first("head > title, body > title")
-        self.full_title = one_line((title and title.text()) or self._meta.get("og:title", ""), _LONGEST_TITLE)
+        self.full_title = _as_title((title and title.text()) or self._meta.get("og:title", ""))
         base = tree.head and tree.head.css_first("base[href]")
         self.base = (base and absolute_url(url, base.attributes["href"] or "")) or url
         self.published_at = next(filter(None, map(iso_date, self._dates())), None)
 
     def title(self, blocks: Sequence[Block]) -> str:
         """The page's title, without the site's name where a headline among `blocks` shows which part that is."""
-        headlines = [one_line(block.text, _LONGEST_TITLE) for block in blocks if block.box.heading == 1]
+        headlines = [_as_title(block.text) for block in blocks if block.box.heading == 1]
         for headline in headlines:
             if len(headline) > len(self.full_title) / 2 and headline in self.full_title:
                 return headline
@@ -71,3 +71,7 @@ class Metadata:
     def _web_url(self, target: str | None) -> str | None:
         url = absolute_url(self.base, target) if target else None
         return url if url and not url.startswith(("mailto:", "ftp:")) else None
+
+
+def _as_title(text: str) -> str:
+    return one_line(text.lstrip()[: 10 * _LONGEST_TITLE], _LONGEST_TITLE)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from websearch_core.reading.html.cues import CueModel, Page, Weights, page_odds
-from websearch_core.reading.html.features import Features, Row, probability
+from websearch_core.reading.html.features import CERTAIN, Features, Row, probability
 from websearch_core.reading.html.forest import Forest
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -29,12 +29,13 @@ class Model:
 
     def probabilities(self, page: Page) -> list[float]:
         """The probability that each block of `page` is main content."""
-        features = Features(page, self.cues.odds(page))
+        odds = self.cues.odds(page)
+        features = Features(page, odds)
         shared = page_row(page, self.kinds, features)
         forest = self.forest
         page_leaves = forest.narrow(forest.leaves, 0, shared)
         group_leaves = lru_cache(lambda row: forest.narrow(page_leaves, len(shared), row))
-        probabilities = [0.0] * len(page.blocks)
+        probabilities = [probability(z) if z >= CERTAIN else 0.0 for z in odds.total]
         for index, group_row, row in features.of_blocks():
             leaves = forest.narrow(group_leaves(group_row), len(shared) + len(group_row), row)
             probabilities[index] = probability(forest.odds(leaves))

@@ -1,43 +1,57 @@
-"""Parsing HTML within limits that keep time linear and memory small."""
+"""Parsing HTML, after checking what the parser would spend too much on: it cannot be interrupted."""
 
 import re
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from websearch_core.errors import FetchError
-
-MAX_MEGABYTES = 10
-MAX_ELEMENTS = 250_000
-MAX_DEPTH = 512
+from websearch_core.reading.html.limits import Limit
 
 _HARMLESS_TAGS = 15_000
+_HARMLESS_COPIES = 100_000_000
+_ELEMENT_BYTES = 200
+
+# Left unclosed, these and links are copied into every later paragraph, so a small page can grow a huge tree.
+_FORMATTING = rb"b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_COPIED_TAG = re.compile(rb"<(?=[abcefinstuABCEFINSTU])(?i:a\s[^>]{2000,}+|(?:%b)[\s/][^>]*+)" % _FORMATTING)
+_BULKY_AND_UNCLOSED = re.compile(
+    rb"""<(a|%b)\s(?=[^<>]{200})(?:[^<>"]++|"[^"]*+")*+>(?!(?:[^<]*+<){1,100}?/\1\b)""" % _FORMATTING, re.IGNORECASE
+)
+_ATTRIBUTE = rb"""[\s/]*+[^\s/<>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
+_CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/<>]*+(?:%b){%d}+" % (_ATTRIBUTE, Limit.NAMES.most))
+_SCRIPT = re.compile(rb"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
+_NOT_BEFORE_ATTRIBUTE = bytes(set(range(256)) - set(b" \t\n\f\r/'\""))
 _SLICE = re.compile(rb"(?:<?[^<]*+){1,500}")
-# Left unclosed, these are copied into every later paragraph, so a small page can grow a huge tree.
-_FORMATTING = re.compile(rb"<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]", re.IGNORECASE)
 
 
 def parse(html: str | bytes) -> LexborHTMLParser:
     """The tree of `html`. Raises `FetchError` past a limit."""
-    if len(html) > MAX_MEGABYTES * 2**20:
-        raise _past_limit(f"is larger than {MAX_MEGABYTES} MB")
+    Limit.MEGABYTES.check(len(html) / 2**20)
     if isinstance(html, bytes):
         from w3lib.encoding import html_to_unicode
 
         html = html_to_unicode(None, html)[1]
     source = html.removeprefix("\ufeff").encode(errors="ignore")
-    tags = source.count(b"<")
-    if tags > _HARMLESS_TAGS or tags * len(_FORMATTING.findall(source)) > 2 * MAX_ELEMENTS:
+    Limit.TAGS.check(tags := source.count(b"<"))
+    # Code such as `i<n` before a long list looks like a tag.
+    if _has_crowded_tag(source) and _has_crowded_tag(_SCRIPT.sub(b"", source)):
+        raise Limit.NAMES.error()
+    if tags > _HARMLESS_TAGS or _may_swell(source, tags):
+        source = _BULKY_AND_UNCLOSED.sub(rb"<\1>", source)
         _rehearse(source)
     return _tree(source)
 
 
-def too_deep() -> FetchError:
-    """The error for a page nested past `MAX_DEPTH`."""
-    return _past_limit(f"is nested more than {MAX_DEPTH} elements deep")
+def _has_crowded_tag(source: bytes) -> bool:
+    """Whether one tag has too many attributes. Such a tag is long, so sampling finds it."""
+    step = 2 * Limit.NAMES.most
+    return any(_CROWDED_TAG.match(source, source.rfind(b"<", at - step, at)) for at in range(step, len(source), step))
 
 
-def _past_limit(problem: str) -> FetchError:
-    return FetchError(f"The page's HTML {problem}, the limit for reading. Look for a smaller or plain-text version.")
+def _may_swell(source: bytes, tags: int) -> bool:
+    """Whether attributes, or copies of unclosed tags, could make a large tree from few tags."""
+    if len(source) > 2 * Limit.NODES.most and len(source.translate(None, _NOT_BEFORE_ATTRIBUTE)) > Limit.NODES.most:
+        return True
+    return tags * sum(len(tag) + _ELEMENT_BYTES for tag in _COPIED_TAG.findall(source)) > _HARMLESS_COPIES
 
 
 def _tree(source: bytes) -> LexborHTMLParser:
@@ -47,23 +61,27 @@ def _tree(source: bytes) -> LexborHTMLParser:
 def _rehearse(source: bytes) -> None:
     """Check the limits by parsing a slice at a time, each inside the elements that the last left open.
 
-    The parser is quadratic in depth and cannot be interrupted, and only it knows which tags close which.
+    The parser is quadratic in depth and in names, and only it knows which tags close which.
     """
     still_open: list[str] = []
-    elements = 0
+    names: set[str | None] = set()
+    elements, attributes = source.count(b"<!--"), 0
     for piece in _SLICE.finditer(source):
         # The number keeps the parser from merging equal tags. A template would hide its content from the count.
         opening = "".join(f"<{tag} n={number}>" for number, tag in enumerate(still_open)).encode()
         tree = _tree(opening + piece[0].lower().replace(b"template", b"object") + b".<script id=Probe>")
         found = tree.css("*")
+        own = [name for element in found for name in element.attrs]
+        names.update(own, [element.tag for element in found])
         elements += len(found) - len(still_open) - len(("html", "head", "body", "script"))
-        if elements > MAX_ELEMENTS:
-            raise _past_limit(f"has more than {MAX_ELEMENTS:,} elements")
+        attributes += len(own) - len(still_open) - 1
         # The probe is missing when the slice ends inside a script or a comment.
         probe = tree.css_first("script[id=Probe]")
         still_open = _path(probe.parent if probe else found[-1])
-        if len(still_open) > MAX_DEPTH:
-            raise too_deep()
+        Limit.DEPTH.check(len(still_open))
+        Limit.ELEMENTS.check(elements)
+        Limit.NODES.check(elements + attributes)
+        Limit.NAMES.check(len(names))
 
 
 def _path(node: LexborNode | None) -> list[str]:

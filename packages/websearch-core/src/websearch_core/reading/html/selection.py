@@ -1,22 +1,23 @@
 """Choosing the blocks to keep: the model's probabilities, then rules that keep whole what belongs together."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, compress, pairwise
 from operator import mul
+from typing import NamedTuple
 
-from websearch_core.reading.html.blocks import Block, Box, Code, Table
+from websearch_core.reading.html.blocks import Block, Box, Code, Table, indexes_in
 from websearch_core.reading.html.cues import Page
 from websearch_core.reading.html.tags import names
+from websearch_core.reading.html.threads import Thread
 
 # Sizes are in bytes of text.
 _TINY = 150
 _SMALL = 1_000
-_SENTENCE = 40
+_MANY_LISTINGS = 3
 _NEAR = 3
 _LISTS = names("ul ol dl blockquote")
-_POST_NAMES = names("comment reply answer post message")
+_PROSE = names("p pre dt dd table h2 h3 h4 h5 h6")
 _FURNITURE_TAGS = names("nav footer button dialog")
 _FURNITURE_NAMES = names(
     "nav navbar navigation navheader navfooter menu breadcrumb breadcrumbs footer sidebar cookie cookies consent "
@@ -34,17 +35,33 @@ _MANUAL = re.compile(
 Flags = Sequence[bool]
 
 
-def select(page: Page, probabilities: Sequence[float]) -> set[Block]:
-    """The blocks of `page` that make up its main content."""
+class Selection(NamedTuple):
+    """The blocks that make up a page's main content, and those among them that open a post of a thread."""
+
+    kept: set[Block]
+    post_starts: set[Block]
+
+
+def select(page: Page, probabilities: Sequence[float]) -> Selection:
+    """The main content of `page`."""
     if page.size < _TINY:
-        return set(page.blocks)
+        return Selection(set(page.blocks), set())
     threshold = _threshold(page.sizes, probabilities)
     keep = [probability > threshold for probability in probabilities]
     furniture = _furniture(page)
-    for rule in (_manual, _thread, _too_little, _lists, _listings, _headings, _pictures):
-        for index in list(rule(page, keep)):
+
+    def add(indexes: Iterable[int]) -> None:
+        for index in list(indexes):
             keep[index] = keep[index] or page.blocks[index].box not in furniture
-    return set(compress(page.blocks, keep)) or set(page.blocks)
+
+    _keep_manual(page, keep, furniture)
+    thread = Thread(page)
+    add(thread.replies(keep))
+    for rule in (_too_little, _reference, _lists, _listings, _headings, _pictures):
+        add(rule(page, keep))
+    for index in list(_repeated_pictures(page, keep)):
+        keep[index] = False
+    return Selection(set(compress(page.blocks, keep)) or set(page.blocks), thread.starts(keep))
 
 
 def _threshold(sizes: Sequence[int], probabilities: Sequence[float]) -> float:
@@ -69,30 +86,30 @@ def _furniture(page: Page) -> set[Box | None]:
     return found
 
 
-def _manual(page: Page, keep: Flags) -> Iterable[int]:
-    """All of a generated manual."""
+def _keep_manual(page: Page, keep: list[bool], furniture: Container[Box | None]) -> None:
+    """Keep all of a generated manual, and no furniture around it. Within it, "sidebar" or "share" may name a topic."""
     labels = set(filter(_MANUAL.match, page.names))
-    return _inside(box for box in page.boxes if box.label in labels)
+    if labels and (inside := set(indexes_in(box for box in page.boxes if box.label in labels))):
+        for index, block in enumerate(page.blocks):
+            if block.box not in furniture:
+                keep[index] = keep[index] or index in inside
+            else:
+                keep[index] = index in inside and (keep[index] or (block.box.tag in _PROSE and block.link_share < 1))
 
 
-def _thread(page: Page, keep: Flags) -> Iterable[int]:
-    """Every reply, when many are kept or there is little else. Comments under a full article stay out."""
-    blocks, sizes = page.blocks, page.sizes
-    labels = page.labels_with(_POST_NAMES)
-    named = {box: box.template for box in page.boxes if box.label in labels}
-    repeats = Counter(named.values())
-    in_posts = list(_inside(box for box, template in named.items() if repeats[template] > 1))
-    copies = Counter(blocks[i].text for i in in_posts)
-    said = [
-        i
-        for i in in_posts
-        if blocks[i].link_share < 0.3
-        and (sizes[i] > _SENTENCE or blocks[i].box.tag == "p")
-        and copies[blocks[i].text] < 3
-    ]
-    size, kept = sum(sizes[i] for i in said), sum(sizes[i] for i in said if keep[i])
-    rest = sum(compress(sizes, keep)) - kept
-    return said if size > rest and (kept > 0.3 * size or rest < _SMALL) else ()
+def _reference(page: Page, keep: Flags) -> Iterable[int]:
+    """The short lines of a reference, such as "Added in 2.1", when it has much code and is nearly all kept."""
+    listings = [i for i, block in enumerate(page.blocks) if isinstance(block, Code) and keep[i]]
+    if len(listings) < _MANY_LISTINGS:
+        return ()
+    box = page.blocks[listings[0]].box
+    while box.parent and box.end <= listings[-1]:
+        box = box.parent
+    span = slice(box.start, box.end)
+    if sum(compress(page.sizes[span], keep[span])) < 0.9 * sum(page.sizes[span]):
+        return ()
+    last = max(compress(range(box.start, box.end), keep[span]))
+    return (i for i in range(keep.index(True, box.start), last) if page.blocks[i].link_share < 0.5)
 
 
 def _too_little(page: Page, keep: Flags) -> Iterable[int]:
@@ -104,7 +121,7 @@ def _lists(page: Page, keep: Flags) -> Iterable[int]:
     """The rest of each list or quotation that is mostly kept."""
     kept = [0, *accumulate(map(mul, page.sizes, keep))]
     lists = (box for box in page.boxes if box.tag in _LISTS)
-    return _inside(box for box in lists if (kept[box.end] - kept[box.start]) / page.size > 0.6 * page.share(box))
+    return indexes_in(box for box in lists if (kept[box.end] - kept[box.start]) / page.size > 0.6 * page.share(box))
 
 
 def _listings(page: Page, keep: Flags) -> Iterator[int]:
@@ -119,16 +136,27 @@ def _listings(page: Page, keep: Flags) -> Iterator[int]:
 
 
 def _headings(page: Page, keep: Flags) -> Iterator[int]:
-    """The headline, and the headings and terms that lead to kept text."""
-    rank_below = 0
+    """The headline, the headings and terms that lead to kept text, and the linked heading of a kept teaser."""
+    rank_below, kept_below = 0, len(keep) + _NEAR
     for index in reversed(range(len(keep))):
         block = page.blocks[index]
         rank = block.box.heading or (7 if block.box.tag == "dt" else 8)
         if keep[index] or (rank < rank_below and block.link_share < 0.5) or (rank == 1 and page.is_titled(block)):
-            rank_below = rank
+            rank_below, kept_below = rank, index
+            yield index
+        elif rank < 7 and kept_below - index <= 2 and _is_teaser(block, page.blocks[kept_below]):
+            rank_below = 0
             yield index
         elif block.text:
             rank_below = 0
+
+
+def _is_teaser(heading: Block, text: Block) -> bool:
+    """Whether `heading` is a link that opens a small box with `text` in it."""
+    card = heading.box
+    while card.parent and not card.holds(text.box):
+        card = card.parent
+    return heading.link_share >= 0.5 and not text.box.heading and heading.box.start - card.start < _NEAR
 
 
 def _pictures(page: Page, keep: Flags) -> Iterator[int]:
@@ -138,9 +166,10 @@ def _pictures(page: Page, keep: Flags) -> Iterator[int]:
             yield from (index for index in range(above + 1, below) if not page.blocks[index].text)
 
 
-def _inside(boxes: Iterable[Box]) -> Iterator[int]:
-    """The index of each block in `boxes`, once."""
-    done = 0
-    for box in boxes:
-        yield from range(max(box.start, done), box.end)
-        done = max(done, box.end)
+def _repeated_pictures(page: Page, keep: Flags) -> Iterator[int]:
+    """Pictures whose text is said again in the next kept block, as a product's name is."""
+    for above, below in pairwise(compress(range(len(keep)), keep)):
+        if not page.blocks[above].text:
+            texts = (part.text for part in page.blocks[above].parts if not isinstance(part, str))
+            if all(text in page.blocks[below].text[:_SMALL] for text in texts):
+                yield above

@@ -56,6 +56,6 @@ def grid(table: Table, write: Callable[[Cell], str]) -> list[list[str]]:
     used = sorted({column for line in lines for column, text in line.items() if text})
     places = {column: place for place, column in enumerate(used)}
     placed = [{places[column]: text for column, text in line.items() if text} for line in lines]
-    if len(lines) * len(used) > 50 * sum(map(len, table.rows)):
+    if len(lines) * len(used) > 20 * sum(map(len, table.rows)):
         return [list(line.values()) for line in placed if line]
     return [[line.get(place, "") for place in range(len(used))] for line in placed if line]

@@ -26,4 +26,4 @@ MARKS = {
     "sub": Mark("sub"),
     "sup": Mark("sup"),
 }
-KNOWN = BOXES.union(SKIPPED, MARKS, names("a base body br button head html img math pre span"))
+KNOWN = BOXES.union(SKIPPED, MARKS, names("a base body br button head html img listing math plaintext pre span xmp"))

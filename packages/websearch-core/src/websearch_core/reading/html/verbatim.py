@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from websearch_core.reading.html.blocks import Mark
 
@@ -16,6 +16,7 @@ _LANGUAGE = re.compile(
     r"(?<!\S)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?|sourceCode |hljs (?!lang)|src-)([\w+#]+)"
 )
 _NO_LANGUAGE = frozenset({"default", "none", "text", "plain", "plaintext", "auto", "undefined", "rouge", "hljs"})
+_LONGEST_FORMULA = 10_000
 _TEX_DELIMITERS = re.compile(r"(?:\\[(\[]|\$\$?|\{\\displaystyle\b)(.*)(?:\\[)\]]|(?<!\$)\$\$?|\})", re.DOTALL)
 
 
@@ -29,6 +30,9 @@ def code_text(listing: LexborNode) -> str:
         listing = next(part for part in parts if part.tag == "code")
     # Some highlighters give each line an element and leave the line ends to the style sheet.
     lines = {line.mem_id for line in listing.css(_LINES)}
+    # A tab for each of several languages, or an element for each line.
+    if len(parts) > 1 and all(part.tag == "code" and "class" in part.attributes for part in parts):
+        lines.update(part.mem_id for part in parts)
     if not lines:
         return _trim(listing.text())
     _remove_numbers(listing)
@@ -45,7 +49,8 @@ def code_text(listing: LexborNode) -> str:
 
 def _remove_numbers(listing: LexborNode) -> None:
     """Remove line numbers that have no telling class: 1, 2, 3, each beside the element that holds its line."""
-    numbers = [line.prev for line in listing.css("div > :first-child + div:last-child") if line.prev]
+    before = (line.prev for line in listing.css("div > :first-child + div:last-child"))
+    numbers = [node for node in before if node and node.first_child and node.first_child.is_text_node]
     if all(number.text() == str(count) for count, number in enumerate(numbers, 1)):
         for number in numbers:
             number.decompose()
@@ -77,12 +82,24 @@ def formula(node: LexborNode) -> Mark | None:
         tex = image.attributes.get("alt") or ""
     else:
         tex = text if _TEX_DELIMITERS.fullmatch(text := node.text().strip()) else ""
+    if len(tex) > _LONGEST_FORMULA:
+        return None
     tex = " ".join(tex.split())
     displayed = tex.startswith(("\\[", "$$")) or (math is not None and math.attributes.get("display") == "block")
     if wrapped := _TEX_DELIMITERS.fullmatch(tex):
         tex = wrapped[1].strip()
     fence = "$$" if displayed else "$"
     return Mark("math", text=f"{fence}{tex}{fence}") if tex else None
+
+
+def show_scripted_formulas(tree: LexborHTMLParser) -> None:
+    """Put an element that `formula` reads after each script in which MathJax 2 keeps TeX."""
+    for script in tree.tags("script"):
+        if (kind := script.attrs.get("type") or "").startswith("math/tex"):
+            math = tree.create_node("math")
+            math.attrs["alttext"] = script.text()
+            math.attrs["display"] = "block" if "display" in kind else "inline"
+            script.insert_after(math, move=True)
 
 
 def is_listing(code: LexborNode) -> bool:

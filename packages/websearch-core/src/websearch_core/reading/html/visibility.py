@@ -16,11 +16,12 @@ _PANEL_CLASS = re.compile(r"\btabs?[-_]*(?:pane|content|item)|accordion|collaps|
 _STREAMED_ID = re.compile(r"\w*S:[0-9a-f]+")
 _SLOT_ID = re.compile(r"[BP](?=:[0-9a-f]+$)")
 _SHORTEST_ARTICLE = 300
+_LONGEST_STYLE = 20_000
 
 
 def style_hides(node: LexborNode, style: str) -> bool:
     """Whether `style`, the style attribute of `node`, hides it."""
-    style = ";" + " ".join(style.lower().split())
+    style = ";" + " ".join(style[-_LONGEST_STYLE:].lower().split())
     if _HIDING_STYLE.search(style):
         return True
     if "overflow" in style and "padding" not in style and _ZERO_BOX.search(style):

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from websearch_core.reading.html import tables, verbatim
 from websearch_core.reading.html.blocks import BREAK, END, Block, Box, Cell, Code, Indent, Layout, Mark, MarkKind, Part
-from websearch_core.reading.html.parsing import MAX_DEPTH, too_deep
+from websearch_core.reading.html.limits import Limit
 from websearch_core.reading.html.roles import MENU_TAGS, Role, is_menu, role_of
 from websearch_core.reading.html.tags import BOXES, HEADINGS, MARKS, SKIPPED, names
 from websearch_core.reading.html.visibility import Attributes, HiddenContent, place_streamed, style_hides
@@ -20,6 +20,10 @@ _MAX_LOOKS = 4
 _LEAST_TEXT = 200
 _LOOKED_INTO = MENU_TAGS | {"math", "code"}
 _STRUCTURE = names("li blockquote ol table tr td th")
+# Work on a paragraph takes many times its size in memory, so a longer one is cut, at a space if it has one.
+_LONGEST_PARAGRAPH = 100_000
+_STRETCH = re.compile(rf".{{1,{_LONGEST_PARAGRAPH}}}(?:\s|\Z)|.{{{_LONGEST_PARAGRAPH}}}", re.DOTALL)
+_LONGEST_ATTRIBUTE = 2_000
 _NUMBER = re.compile(r"\d{1,8}")
 
 Leave = Callable[[], None]
@@ -30,6 +34,7 @@ def lay_out(tree: LexborHTMLParser, *, skip_menus: bool = True) -> Layout:
     if not tree.body:
         return Layout([], [])
     place_streamed(tree.body)
+    verbatim.show_scripted_formulas(tree)
     layout = _Walker(tree.body, skip_menus=skip_menus).walk()
     if skip_menus and sum(len(block.text) for block in layout.blocks) < _LEAST_TEXT:
         return _Walker(tree.body, skip_menus=False).walk()
@@ -51,6 +56,7 @@ class _Walker:
         self._looks = 0
         self._box = Box("body", body.attributes.get("class") or "")
         self._blocks: list[Block] = []
+        self._blocks_left = Limit.BLOCKS.most
         self._boxes = [self._box]
         self._tables: list[list[list[Cell]]] = []
         self._next_numbers: dict[Box, int] = {}
@@ -58,6 +64,7 @@ class _Walker:
         # The block being gathered. It has begun once there are `_texts`.
         self._texts: list[str] = []
         self._parts: list[Part] = []
+        self._room = _LONGEST_PARAGRAPH
         self._linked = 0
         self._label = ""
         self._ids: list[str] = []
@@ -65,20 +72,23 @@ class _Walker:
     def walk(self) -> Layout:
         parts, texts, open_marks, enter = self._parts, self._texts, self._open_marks, self._enter
         children, leave = self._body.iter(include_text=True), self._leave_box
-        stack = []
+        stack, deepest = [], Limit.DEPTH.most
         while True:
             for node in children:
                 if (tag := node.tag) == "-text":
                     text = node.text_content
                     if text and (texts or not text.isspace()):
+                        self._room -= len(text)
+                        if self._room < 0:
+                            text = self._overflow(text)
                         parts.append(text)
                         texts.append(text)
                         if "link" in open_marks:
                             self._linked += len(text.strip())
                 elif tag and tag not in SKIPPED and (after := enter(node, tag)):
                     stack.append((children, leave))
-                    if len(stack) > MAX_DEPTH:
-                        raise too_deep()
+                    if len(stack) > deepest:
+                        raise Limit.DEPTH.error()
                     children, leave = node.iter(include_text=True), after
                     break
             else:
@@ -89,7 +99,7 @@ class _Walker:
 
     def _enter(self, node: LexborNode, tag: str) -> Leave | None:
         attributes = node.attributes
-        label = attributes.get("class") or ""
+        label = (attributes.get("class") or "")[:_LONGEST_ATTRIBUTE]
         role = self._role_of(label) if label else None
         if role or "style" in attributes or "hidden" in attributes:
             hidden = role is Role.HIDDEN or "hidden" in attributes or style_hides(node, attributes.get("style") or "")
@@ -122,7 +132,7 @@ class _Walker:
     def _take_whole(self, node: LexborNode, tag: str, label: str, role: Role | None) -> bool:
         """Deal with `node` at once if it is a formula, a listing or a menu."""
         if (role is Role.FORMULA or tag == "math") and (formula := verbatim.formula(node)):
-            self._add(formula, formula.text)
+            self._add_alone(formula, formula.text)
             if tag in BOXES:
                 self._flush()
             return True
@@ -143,7 +153,8 @@ class _Walker:
             return None
         if tag == "img":
             if alt := attributes.get("alt"):
-                self._add(Mark("image", attributes.get("data-src") or attributes.get("src") or "", alt), "")
+                source = attributes.get("data-src") or attributes.get("src") or ""
+                self._add_alone(Mark("image", source, alt[:_LONGEST_ATTRIBUTE]), "")
             return None
         if not self._label:
             self._label = f"{tag} {label}"
@@ -158,15 +169,30 @@ class _Walker:
         self._open_marks.popitem()
         self._parts.append(END)
 
-    def _add(self, mark: Mark, text: str) -> None:
-        self._parts.append(mark)
+    def _add(self, part: Part, text: str) -> None:
+        self._parts.append(part)
         self._texts.append(text)
+
+    def _add_alone(self, mark: Mark, text: str) -> None:
+        self._room -= len(mark.text)
+        if self._room < 0:
+            self._flush()
+        self._add(mark, text)
+
+    def _overflow(self, text: str) -> str:
+        """End the paragraph that has no room for `text`, and return as much of the end of `text` as fits the next."""
+        self._flush()
+        *stretches, rest = _STRETCH.findall(text)
+        for stretch in stretches:
+            self._add(stretch, stretch)
+            self._flush()
+        self._room -= len(rest)
+        return str(rest)
 
     def _add_code(self, node: LexborNode, label: str) -> None:
         self._enter_box("pre", label, {})
         if text := verbatim.code_text(node):
-            self._blocks.append(Code(self._box, text, ids=self._ids, language=verbatim.code_language(node)))
-            self._ids = []
+            self._add_block(Code(self._box, text, language=verbatim.code_language(node)))
         self._leave_box()
 
     def _enter_box(self, tag: str, label: str, attributes: Attributes) -> Leave:
@@ -231,6 +257,14 @@ class _Walker:
                 self._boxes.pop()
         self._leave_box()
 
+    def _add_block(self, block: Block) -> None:
+        if self._ids:
+            block.ids, self._ids = self._ids, []
+        self._blocks.append(block)
+        self._blocks_left -= 1
+        if self._blocks_left < 0:
+            raise Limit.BLOCKS.error()
+
     def _flush(self) -> None:
         """End the block being gathered. Markup that is still open carries on into the next."""
         if self._texts:
@@ -238,9 +272,9 @@ class _Walker:
             if "  " in text or not text.isprintable():
                 text = " ".join(text.split())
             link_share = self._linked / len(text) if self._linked < len(text) else 1.0
-            self._blocks.append(Block(self._box, text, self._parts[:], link_share, self._label, self._ids))
+            self._add_block(Block(self._box, text, tuple(self._parts), link_share, self._label))
             self._texts.clear()
-            self._linked, self._ids = 0, []
+            self._linked, self._room = 0, _LONGEST_PARAGRAPH
         self._label = ""
         self._parts[:] = self._open_marks.values()
 
