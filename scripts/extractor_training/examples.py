@@ -10,9 +10,7 @@ import numpy as np
 
 from extractor_training.corpus import Label
 from websearch_core.reading.html.cues import Page
-from websearch_core.reading.html.metadata import Metadata
-from websearch_core.reading.html.parsing import parse
-from websearch_core.reading.html.walk import lay_out
+from websearch_core.reading.html.extractor import read_page
 
 FOLDS = 5
 
@@ -45,8 +43,7 @@ class Example:
 
 def make_example(label: Label, html: str) -> Example | None:
     """The example for one page, or None when it shows no text."""
-    tree = parse(html)
-    page = Page(lay_out(tree), Metadata(tree, "").full_title)
+    page = read_page(html, label["url"])[0]
     if not page.blocks:
         return None
     blocks = [_words(block.text) for block in page.blocks]

@@ -3,7 +3,7 @@
 from html import escape
 from urllib.parse import urljoin
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
@@ -103,6 +103,7 @@ def test_text_stays_text(context, text):
 @thorough
 @given(st.sampled_from(list(CONTEXTS)), joined(inline, 4))
 def test_text_among_markup_forges_nothing(context, content):
+    assume(not LexborHTMLParser(content).css("code br"))  # Code of several lines is a listing.
     html = context + content
     page = rendered(to_markdown(html, URL))
     assert {node.tag for node in page.css("*")} <= {"body", "strong", "em", "s", "code", "sub", "a", *CONTEXTS[context]}

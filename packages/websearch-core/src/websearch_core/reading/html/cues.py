@@ -29,7 +29,7 @@ class Page:
         self.sizes = [len(block.text.encode()) + 1 for block in self.blocks]
         self.size_before = [0, *accumulate(self.sizes)]
         self.size = self.size_before[-1]
-        self.names = {label: name_cues(label) for label in {box.label for box in self.boxes}}
+        self.names = {label: tuple(name_cues(label)) for label in {box.label for box in self.boxes}}
 
     def share(self, box: Box) -> float:
         """The share of the page's text that `box` holds."""

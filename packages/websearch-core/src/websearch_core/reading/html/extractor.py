@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from websearch_core.reading.html import markdown
 from websearch_core.reading.html.cues import Page
 from websearch_core.reading.html.inline import InlineWriter
+from websearch_core.reading.html.limits import Budget
 from websearch_core.reading.html.metadata import Metadata
 from websearch_core.reading.html.model import Model, shipped_model
 from websearch_core.reading.html.obstacles import Obstacle, find_obstacle
@@ -44,13 +45,14 @@ def extract(html: str | bytes, url: str = "") -> Extracted:
 
 def to_markdown(fragment: str, url: str = "") -> str:
     """All of `fragment` as Markdown, for HTML that is known to be nothing but content."""
-    blocks = lay_out(parse(fragment), skip_menus=False).blocks
+    budget = Budget()
+    blocks = lay_out(parse(fragment, budget), budget, skip_menus=False).blocks
     return markdown.write(blocks, set(blocks), InlineWriter(url, url))[0]
 
 
 def extract_with(model: Model, html: str | bytes, url: str) -> Extracted:
     """`extract` with a model of the caller's, as cross-validation needs."""
-    page, facts, base = _read(html, url)
+    page, facts, base = read_page(html, url)
     if not page.blocks:
         return facts
     kept, post_starts = select(page, model.probabilities(page))
@@ -58,11 +60,12 @@ def extract_with(model: Model, html: str | bytes, url: str) -> Extracted:
     return replace(facts, markdown=text, anchors=anchors)
 
 
-def _read(html: str | bytes, url: str) -> tuple[Page, Extracted, str]:
+def read_page(html: str | bytes, url: str) -> tuple[Page, Extracted, str]:
     """The blocks, the facts and the base of links: all that needs the tree, whose memory is freed on return."""
-    tree = parse(html)
+    budget = Budget()
+    tree = parse(html, budget)
     declared = Metadata(tree, url)
-    page = Page(lay_out(tree), declared.full_title)
+    page = Page(lay_out(tree, budget), declared.full_title)
     refresh_url = declared.refresh_url() if page.size < _LONGEST_REDIRECT_NOTICE else None
     facts = Extracted(
         title=declared.title(page.blocks),

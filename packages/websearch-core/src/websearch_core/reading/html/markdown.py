@@ -18,7 +18,8 @@ def write(
     blocks: Sequence[Block], kept: Container[Block], inline: InlineWriter, post_starts: Container[Block] = ()
 ) -> tuple[str, dict[str, int]]:
     """The Markdown of the `kept` blocks, and the offset in it that each element id leads to."""
-    pieces: list[str] = []
+    # As a string, one emoji would make each character take four bytes.
+    written = bytearray()
     anchors: dict[str, int] = {}
     # An unnumbered item with a heading is a section or a post, whatever its tag.
     sections = {i for block in blocks if block.box.heading for i in block.box.indents if i.marker == "- "}
@@ -41,11 +42,12 @@ def write(
         for passed in blocks[max(unanchored, index - _ANCHOR_REACH) : index + 1]:
             for name in passed.ids:
                 anchors.setdefault(name, length + len(gap))
-        pieces.append(gap + _indented(text, indents, started))
-        length += len(pieces[-1])
+        text = gap + _indented(text, indents, started)
+        length += len(text)
         Limit.MARKDOWN.check(length)
+        written += text.encode()
         previous, above, unanchored = block, indents, index + 1
-    return "".join(pieces), anchors
+    return written.decode(), anchors
 
 
 def _body(block: Block, inline: InlineWriter) -> str:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from websearch_core.reading.html import tables, verbatim
 from websearch_core.reading.html.blocks import BREAK, END, Block, Box, Cell, Code, Indent, Layout, Mark, MarkKind, Part
-from websearch_core.reading.html.limits import Limit
+from websearch_core.reading.html.limits import ANCHOR, BLOCK, BOX, LABEL, LABEL_LETTER, LINK, PART, Budget, Limit
 from websearch_core.reading.html.roles import MENU_TAGS, Role, is_menu, role_of
 from websearch_core.reading.html.tags import BOXES, HEADINGS, MARKS, SKIPPED, names
 from websearch_core.reading.html.visibility import Attributes, HiddenContent, place_streamed, style_hides
@@ -29,15 +29,15 @@ _NUMBER = re.compile(r"\d{1,8}")
 Leave = Callable[[], None]
 
 
-def lay_out(tree: LexborHTMLParser, *, skip_menus: bool = True) -> Layout:
+def lay_out(tree: LexborHTMLParser, budget: Budget, *, skip_menus: bool = True) -> Layout:
     """The blocks of a page, leaving out its menus and what a reader would not see."""
     if not tree.body:
         return Layout([], [])
     place_streamed(tree.body)
     verbatim.show_scripted_formulas(tree)
-    layout = _Walker(tree.body, skip_menus=skip_menus).walk()
+    layout = _Walker(tree.body, budget, skip_menus=skip_menus).walk()
     if skip_menus and sum(len(block.text) for block in layout.blocks) < _LEAST_TEXT:
-        return _Walker(tree.body, skip_menus=False).walk()
+        return _Walker(tree.body, budget, skip_menus=False).walk()
     return layout
 
 
@@ -48,7 +48,8 @@ def _nothing() -> None:
 class _Walker:
     """Each `_enter` method returns what to call after the element's children, or None to skip them."""
 
-    def __init__(self, body: LexborNode, *, skip_menus: bool) -> None:
+    def __init__(self, body: LexborNode, budget: Budget, *, skip_menus: bool) -> None:
+        self._budget = budget
         self._body = body
         self._skip_menus = skip_menus
         self._hidden = HiddenContent(body)
@@ -56,7 +57,6 @@ class _Walker:
         self._looks = 0
         self._box = Box("body", body.attributes.get("class") or "")
         self._blocks: list[Block] = []
-        self._blocks_left = Limit.BLOCKS.most
         self._boxes = [self._box]
         self._tables: list[list[list[Cell]]] = []
         self._next_numbers: dict[Box, int] = {}
@@ -158,7 +158,10 @@ class _Walker:
             return None
         if not self._label:
             self._label = f"{tag} {label}"
-        mark = Mark("link", target) if tag == "a" and (target := attributes.get("href")) else MARKS.get(tag)
+        mark = MARKS.get(tag)
+        if tag == "a" and (target := attributes.get("href")):
+            mark = Mark("link", target)
+            self._budget.left -= LINK + len(target)
         if mark is None or mark.kind in self._open_marks:
             return _nothing
         self._open_marks[mark.kind] = mark
@@ -203,6 +206,7 @@ class _Walker:
         parent, start = self._box, len(self._blocks)
         self._box = box = Box(tag, label, parent, start, start, HEADINGS.get(tag, parent.heading), parent.indents)
         self._boxes.append(box)
+        self._budget.left -= BOX + LABEL + LABEL_LETTER * len(label) if label else BOX
         self._label = ""
         return self._enter_structure(box, parent, attributes) if tag in _STRUCTURE else self._leave_box
 
@@ -261,9 +265,9 @@ class _Walker:
         if self._ids:
             block.ids, self._ids = self._ids, []
         self._blocks.append(block)
-        self._blocks_left -= 1
-        if self._blocks_left < 0:
-            raise Limit.BLOCKS.error()
+        # The text is held in its parts and in the Markdown too, and one wide character widens a whole string.
+        text_size = block.text.__sizeof__() * (2 if block.text.isascii() else 3)
+        self._budget.spend(BLOCK + PART * len(block.parts) + ANCHOR * len(block.ids) + text_size)
 
     def _flush(self) -> None:
         """End the block being gathered. Markup that is still open carries on into the next."""
