@@ -111,6 +111,15 @@ def test_a_manual_is_kept_whole_whatever_its_sections_are_called():
     assert kept_by_rules(site(manual), "station 0") == "\n\n".join([*PARAGRAPHS, "Locks rows.", "New in 3.2"])
 
 
+def test_footnotes_made_of_links_are_not_a_menu():
+    manual = f"<div class=body role=main><section>{PROSE}<aside><ul>{LINKS}</ul></aside></section></div>"
+    assert extract(manual, URL).markdown.endswith("- [Careers](https://site.example/Careers)")
+
+
+def test_a_headline_is_given_once():
+    assert extract(site(f"<h1>How tides work</h1><h1>How tides work</h1>{PROSE}")).markdown.count("How tides") == 1
+
+
 def test_a_reference_keeps_its_short_lines():
     entries = "".join(
         f"<div>Added in {n}.0</div><p>{text}</p><pre>station({n})</pre>" for n, text in enumerate(PARAGRAPHS)

@@ -71,7 +71,7 @@ def test_maths(html, markdown):
         "<pre><div><div><span>1</span><div>a</div></div><div><span>2</span><div>b</div></div></div></pre>",
         "```\na\nb\n```",
     ),
-    two_flavours=("<pre><code class=cjs>a;</code><code class=mjs>b;</code></pre>", "```\na;\nb;\n```"),
+    two_flavours=("<pre><input><code class=cjs>a;</code><code class=mjs>b;</code></pre>", "```\na;\nb;\n```"),
     without_pre=("<div><code>a<br>&nbsp; b</code></div>", "```\na\n  b\n```"),
     in_a_definition=(
         "<dl><dt>f<dd><p>Use:</p><div class='highlight-python notranslate'><div class=highlight><pre>"
@@ -110,6 +110,7 @@ def test_tables(html, markdown):
     card=("<a href=/a><h2>x</h2><p>y</p></a>", "## [x](https://site.example/a)\n\ny"),
     image=("<img alt='Tide chart' src=t.png>", "![Tide chart](https://site.example/docs/t.png)"),
     inline_image=("<img alt='Tide chart' src='data:image/png;base64,AA'>", "Tide chart"),
+    emoji=("<img alt=:heart: src=h.png>", ":heart:"),
     useless_images=("a<img src=a.png><img alt=IMG_1.jpg src=b.png><img alt='Site logo' src=c.png>", "a"),
 )
 def test_links_and_images(html, markdown):

@@ -16,6 +16,7 @@ _NEEDS_NO_TAG = re.compile(r"\[.*|st|nd|rd|th|\W+")
 _USELESS_ALT = re.compile(
     r"\S*\.(?:png|jpe?g|gif|svg|webp)|.*\b(?:avatar|icon|logo)|(?:image|img|photo)\W*\d*", re.IGNORECASE
 )
+_EMOJI_NAME = re.compile(r":[\w+-]+:")
 _UNSAFE_IN_URL = re.compile(r'[\s()<>`\\|"]')
 
 
@@ -90,7 +91,7 @@ class InlineWriter:
         alt = one_line(mark.text)
         if not alt or _USELESS_ALT.fullmatch(alt):
             return []
-        url = mark.target and len(alt) > 3 and self._address(mark.target)
+        url = mark.target and len(alt) > 3 and not _EMOJI_NAME.fullmatch(alt) and self._address(mark.target)
         return [_bracketed("![", alt, url) if url else alt]
 
     def _address(self, target: str) -> str | None:
@@ -140,7 +141,9 @@ def _tidy(parts: Sequence[Part]) -> list[Part]:
 
 
 def _plain(text: str) -> str:
-    return text if text.isprintable() and text.isascii() else " ".join(f".{clean(text)}.".split())[1:-1]
+    if text.isprintable():
+        return text if text.isascii() else clean(text)
+    return " ".join(f".{clean(text)}.".split())[1:-1]
 
 
 def _text_after(parts: Sequence[Part], index: int) -> str:

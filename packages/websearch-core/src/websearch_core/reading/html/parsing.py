@@ -13,14 +13,17 @@ _HARMLESS_ATTRIBUTES = 350_000
 
 # Left unclosed, these and links are copied into every later paragraph, so a small page can grow a huge tree.
 _FORMATTING = rb"b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
-_COPIED_TAG = re.compile(rb"<(?=[abcefinstuABCEFINSTU])(?i:a\s[^>]{2000,}+|(?:%b)[\s/][^>]*+)" % _FORMATTING)
+_COPIED_TAG = re.compile(
+    rb"<(?=[abcefinstuABCEFINSTU])(?i:(a(?=[^>]{2000})|%b)[\s/][^>]*+(?!>[^<]*+</\1>))" % _FORMATTING
+)
 _BULKY_AND_UNCLOSED = re.compile(
     rb"""<(a|%b)\s(?=[^<>]{200})(?:[^<>"]++|"[^"]*+")*+>(?!(?:[^<]*+<){1,100}?/\1\b)""" % _FORMATTING, re.IGNORECASE
 )
 _ATTRIBUTE = rb"""[\s/]*+[^\s/<>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/<>]*+(?:%b){%d}+" % (_ATTRIBUTE, Limit.NAMES.most))
 _SCRIPT = re.compile(rb"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
-_NOT_BEFORE_ATTRIBUTE = bytes(set(range(256)) - set(b" \t\n\f\r/'\""))
+# An attribute follows a space, a slash or another attribute's value.
+_NO_SIGN_OF_ATTRIBUTE = bytes(set(range(256)) - set(b" \t\n\f\r/="))
 _SLICE = re.compile(rb"(?:<?[^<]*+){1,500}")
 
 
@@ -57,9 +60,9 @@ def _has_crowded_tag(source: bytes) -> bool:
 def _may_swell(source: bytes, tags: int) -> bool:
     """Whether attributes, or copies of unclosed tags, could make a large tree from few tags."""
     most = _HARMLESS_ATTRIBUTES
-    if len(source) > 2 * most and len(source.translate(None, _NOT_BEFORE_ATTRIBUTE)) > most:
+    if len(source) > 2 * most and len(source.translate(None, _NO_SIGN_OF_ATTRIBUTE)) > most:
         return True
-    return tags * sum(len(tag) + ELEMENT for tag in _COPIED_TAG.findall(source)) > _HARMLESS_COPIES
+    return tags * sum(len(tag[0]) + ELEMENT for tag in _COPIED_TAG.finditer(source)) > _HARMLESS_COPIES
 
 
 def _tree(source: bytes) -> LexborHTMLParser:

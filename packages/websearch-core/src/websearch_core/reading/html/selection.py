@@ -59,7 +59,7 @@ def select(page: Page, probabilities: Sequence[float]) -> Selection:
     add(thread.replies(keep))
     for rule in (_too_little, _reference, _lists, _listings, _headings, _pictures):
         add(rule(page, keep))
-    for index in list(_repeated_pictures(page, keep)):
+    for index in list(_repeats(page, keep)):
         keep[index] = False
     return Selection(set(compress(page.blocks, keep)) or set(page.blocks), thread.starts(keep))
 
@@ -109,7 +109,7 @@ def _reference(page: Page, keep: Flags) -> Iterable[int]:
     if sum(compress(page.sizes[span], keep[span])) < 0.9 * sum(page.sizes[span]):
         return ()
     last = max(compress(range(box.start, box.end), keep[span]))
-    return (i for i in range(keep.index(True, box.start), last) if page.blocks[i].link_share < 0.5)
+    return (i for i in range(keep.index(True, box.start), last) if page.blocks[i].link_share < 0.8)
 
 
 def _too_little(page: Page, keep: Flags) -> Iterable[int]:
@@ -129,7 +129,7 @@ def _listings(page: Page, keep: Flags) -> Iterator[int]:
     first = next(compress(range(len(keep)), keep), len(keep))
     last = max(compress(range(len(keep)), keep), default=0)
     for index, block in enumerate(page.blocks):
-        if isinstance(block, Code | Table) and block.link_share < 0.8:
+        if isinstance(block, (Code, Table)) and block.link_share < 0.8:
             is_near = any(keep[max(index - _NEAR, 0) : index + _NEAR])
             if is_near or (isinstance(block, Code) and first < index < last):
                 yield index
@@ -166,10 +166,12 @@ def _pictures(page: Page, keep: Flags) -> Iterator[int]:
             yield from (index for index in range(above + 1, below) if not page.blocks[index].text)
 
 
-def _repeated_pictures(page: Page, keep: Flags) -> Iterator[int]:
-    """Pictures whose text is said again in the next kept block, as a product's name is."""
+def _repeats(page: Page, keep: Flags) -> Iterator[int]:
+    """Pictures and headlines whose text is said again in the next kept block, as a product's name is."""
     for above, below in pairwise(compress(range(len(keep)), keep)):
-        if not page.blocks[above].text:
-            texts = (part.text for part in page.blocks[above].parts if not isinstance(part, str))
-            if all(text in page.blocks[below].text[:_SMALL] for text in texts):
+        block, after = page.blocks[above], page.blocks[below]
+        if not block.text:
+            if all(part.text in after.text[:_SMALL] for part in block.parts if not isinstance(part, str)):
                 yield above
+        elif block.box.heading == after.box.heading == 1 and block.text == after.text:
+            yield above

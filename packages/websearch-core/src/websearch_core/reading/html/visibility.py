@@ -10,6 +10,7 @@ Attributes = Mapping[str, str | None]
 
 _ZERO = r" ?: ?0(?:\.0+)?(?:[a-z]+|%)? ?(?:[;!]|$)"
 _HIDING_STYLE = re.compile(r"; ?(?:display ?: ?none|visibility ?: ?hidden|(?:left|top|text-indent) ?: ?-\d{4,}px)")
+_MAY_HIDE = re.compile(r"none|hidden|overflow|-\d|font-size\s*:\s*0")
 _ZERO_BOX = re.compile(rf"; ?(?:max-)?(?:height|width){_ZERO}")
 _ZERO_FONT = re.compile(rf"font-size{_ZERO}")
 _PANEL_CLASS = re.compile(r"\btabs?[-_]*(?:pane|content|item)|accordion|collaps|faq|toggle[-_]*content", re.IGNORECASE)
@@ -21,7 +22,10 @@ _LONGEST_STYLE = 20_000
 
 def style_hides(node: LexborNode, style: str) -> bool:
     """Whether `style`, the style attribute of `node`, hides it."""
-    style = ";" + " ".join(style[-_LONGEST_STYLE:].lower().split())
+    style = style[-_LONGEST_STYLE:].lower()
+    if not _MAY_HIDE.search(style):
+        return False
+    style = ";" + " ".join(style.split())
     if _HIDING_STYLE.search(style):
         return True
     if "overflow" in style and "padding" not in style and _ZERO_BOX.search(style):

@@ -75,8 +75,7 @@ class _Walker:
         stack, deepest = [], Limit.DEPTH.most
         while True:
             for node in children:
-                if (tag := node.tag) == "-text":
-                    text = node.text_content
+                if (text := node.text_content) is not None:
                     if text and (texts or not text.isspace()):
                         self._room -= len(text)
                         if self._room < 0:
@@ -85,7 +84,7 @@ class _Walker:
                         texts.append(text)
                         if "link" in open_marks:
                             self._linked += len(text.strip())
-                elif tag and tag not in SKIPPED and (after := enter(node, tag)):
+                elif (tag := node.tag) and tag not in SKIPPED and (after := enter(node, tag)):
                     stack.append((children, leave))
                     if len(stack) > deepest:
                         raise Limit.DEPTH.error()
@@ -139,6 +138,8 @@ class _Walker:
         if tag == "code" and not self._texts and verbatim.is_listing(node):
             self._add_code(node, label)
             return True
+        if tag == "aside" and self._box.tag in ("section", "aside"):
+            return False  # Footnotes or a "see also" within the text.
         may_be_menu = tag in MENU_TAGS or (role is Role.MENU and tag in BOXES)
         return may_be_menu and self._skip_menus and is_menu(node)
 
