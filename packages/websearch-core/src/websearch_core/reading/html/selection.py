@@ -94,7 +94,7 @@ def _keep_manual(page: Page, keep: list[bool], furniture: Container[Box | None])
             if block.box not in furniture:
                 keep[index] = keep[index] or index in inside
             else:
-                keep[index] = index in inside and (keep[index] or (block.box.tag in _PROSE and block.link_share < 1))
+                keep[index] = index in inside and (keep[index] or block.box.tag in _PROSE)
 
 
 def _reference(page: Page, keep: Flags) -> Iterable[int]:

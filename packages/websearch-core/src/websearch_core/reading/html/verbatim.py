@@ -8,8 +8,8 @@ from websearch_core.reading.html.blocks import Mark
 
 _CLUTTER = (
     "button, input, script, style, svg, [aria-hidden=true], [hidden], [style*='display:none'], "
-    "[style*='display: none'], .linenos, .lineno, .line-number, .linenumber, .line-numbers-rows, .gutter, .rouge-gutter, "
-    ".ln, .lnt, .hljs-ln-numbers, .pre-numbering"
+    "[style*='display: none'], .linenos, .lineno, .line-number, .linenumber, .line-numbers-rows, .gutter, "
+    ".rouge-gutter, .ln, .lnt, .hljs-ln-numbers, .pre-numbering"
 )
 _LINES = "br, div, p, li, tr, .line, .code-line, .token-line, .gatsby-highlight-code-line"
 _LANGUAGE = re.compile(
