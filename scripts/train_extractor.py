@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.12"
+# requires-python = "==3.12.*"
 # dependencies = ["lightgbm==4.7.0", "numpy==2.6.0", "scikit-learn==1.10.0", "scipy==1.18.1", "websearch-core"]
 #
 # [tool.uv.sources]

@@ -116,6 +116,10 @@ def test_footnotes_made_of_links_are_not_a_menu():
     assert extract(manual, URL).markdown.endswith("- [Careers](https://site.example/Careers)")
 
 
+def test_a_huge_paragraph_is_kept_to_its_end():
+    assert kept_by_rules(site(f"<p>Start {'<span>of the tide and </span>' * 7_000}end"), "Start").endswith("and end")
+
+
 def test_a_headline_is_given_once():
     assert extract(site(f"<h1>How tides work</h1><h1>How tides work</h1>{PROSE}")).markdown.count("How tides") == 1
 

@@ -14,6 +14,7 @@ from websearch_core.reading.html.threads import Thread
 # Sizes are in bytes of text.
 _TINY = 150
 _SMALL = 1_000
+_HUGE = 50_000
 _MANY_LISTINGS = 3
 _NEAR = 3
 _LISTS = names("ul ol dl blockquote")
@@ -57,7 +58,7 @@ def select(page: Page, probabilities: Sequence[float]) -> Selection:
     _keep_manual(page, keep, furniture)
     thread = Thread(page)
     add(thread.replies(keep))
-    for rule in (_too_little, _reference, _lists, _listings, _headings, _pictures):
+    for rule in (_too_little, _reference, _cut_paragraphs, _lists, _listings, _headings, _pictures):
         add(rule(page, keep))
     for index in list(_repeats(page, keep)):
         keep[index] = False
@@ -115,6 +116,14 @@ def _reference(page: Page, keep: Flags) -> Iterable[int]:
 def _too_little(page: Page, keep: Flags) -> Iterable[int]:
     """Everything, when the page is small or next to nothing is kept."""
     return range(len(keep) if page.size < _SMALL or sum(compress(page.sizes, keep)) < _TINY else 0)
+
+
+def _cut_paragraphs(page: Page, keep: Flags) -> Iterable[int]:
+    """The rest of a kept paragraph that was long enough to be cut into several."""
+    if max(page.sizes) < _HUGE:
+        return ()
+    boxes = {block.box for block in compress(page.blocks, keep) if len(block.text) > _HUGE}
+    return (index for index, block in enumerate(page.blocks) if block.box in boxes)
 
 
 def _lists(page: Page, keep: Flags) -> Iterable[int]:
