@@ -103,7 +103,8 @@ def test_text_stays_text(context, text):
 @thorough
 @given(st.sampled_from(list(CONTEXTS)), joined(inline, 4))
 def test_text_among_markup_forges_nothing(context, content):
-    assume(not LexborHTMLParser(content).css("code br"))  # Code of several lines is a listing.
+    # Code of several lines is rightly a listing.
+    assume(not any("\n" in code.html or "<br>" in code.html for code in LexborHTMLParser(content).css("code")))
     html = context + content
     page = rendered(to_markdown(html, URL))
     assert {node.tag for node in page.css("*")} <= {"body", "strong", "em", "s", "code", "sub", "a", *CONTEXTS[context]}
