@@ -1,14 +1,13 @@
 """Writing the kept blocks as one Markdown document."""
 
 from collections.abc import Container, Sequence
-from unicodedata import normalize
 
 from websearch_core.reading.html.blocks import END, Block, Cell, Code, Indent, Mark, Table
 from websearch_core.reading.html.escaping import backticks_around, escape_line_starts
 from websearch_core.reading.html.inline import InlineWriter
 from websearch_core.reading.html.limits import Limit
 from websearch_core.reading.html.tables import grid
-from websearch_core.text.clean import clean
+from websearch_core.text.clean import clean, normalized
 
 # A section's id still leads to the section when its first few blocks are dropped.
 _ANCHOR_REACH = 3
@@ -28,7 +27,7 @@ def write(
     above: Sequence[Indent] = ()
     length = unanchored = 0
     for index, block in enumerate(blocks):
-        if block not in kept or not (text := normalize("NFC", _body(block, inline))):
+        if block not in kept or not (text := normalized("NFC", _body(block, inline))):
             continue
         indents = block.box.indents and tuple(indent for indent in block.box.indents if indent not in sections)
         if previous is None:
