@@ -16,7 +16,7 @@ PARAGRAPH = (
     "<p>Tide %d rises twice a day, because <a href='/moon'>the moon</a> pulls on the sea as the earth turns.</p>"
 )
 CASES = [
-    *("html/0.05", "html/1", "html/3", "html/9.9", "text/9.9", "pdf/10", "pdf/1000", "padded/49", "endless/1"),
+    *("html/0.05", "html/1", "html/7", "html/9.9", "text/9.9", "pdf/10", "pdf/1000", "padded/49", "endless/1"),
     *("bomb/1000", "html/9.9*8", "text/9.9*8", "padded/49*8", "html/0.9*30"),
 ]
 

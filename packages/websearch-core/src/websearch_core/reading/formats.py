@@ -56,7 +56,11 @@ async def parse_aside(body: Body, url: str) -> Parsed:
         with _PDF_LANE if body.kind is Kind.PDF else lane:
             if abandoned.is_set():
                 raise CancelledError
-            return _parse(body, url, abandoned)
+            try:
+                return _parse(body, url, abandoned)
+            except FetchError as error:
+                # Its frames hold the tree, which must be freed before the next page takes the lane.
+                raise error.with_traceback(None) from None
 
     try:
         return await in_thread(work)
