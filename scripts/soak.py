@@ -53,17 +53,18 @@ async def two_hundred_calls_meet_failing_providers() -> Verdict:
     web.pages["result"] = PAGE
     with web.environment(**KEYS, WEB_SEARCH_TIMEOUT_S=str(DEADLINE_S)) as environment:
         async with Session([WEBSEARCH_MCP], environment) as server:
-            replies = await asyncio.gather(
-                *(mixed_call(server, n, ("result", *kinds, "gone", "result")) for n in range(200))
-            )
+            calls = (mixed_call(server, n, ("result", *kinds, "gone", "result")) for n in range(200))
+            # A deadline runs from when the server takes the call up. An instant call at the back measures that wait.
+            *replies, last = await asyncio.gather(*calls, server.call("search_stats"))
         stored = b"".join(file.read_bytes() for file in Path(environment["HOME"]).rglob("cache.db*"))  # noqa: ASYNC240
     slowest = max(reply.seconds for number, reply in enumerate(replies) if number % 10)
     slowest_research = max(reply.seconds for reply in replies[::10])  # A search and then a read.
     unclear = [reply.text for reply in replies if reply.is_error and "nexpected" in reply.text]
     leaked = KEY.encode() in stored or any(KEY in reply.text for reply in replies)
-    ok = slowest < DEADLINE_S + 2 and slowest_research < 2 * DEADLINE_S + 2 and not unclear and not leaked
+    slack = last.seconds + 0.5
+    ok = slowest < DEADLINE_S + slack and slowest_research < 2 * DEADLINE_S + slack and not unclear and not leaked
     errors = sum(reply.is_error for reply in replies)
-    times = f"slowest {slowest:.1f} s, research {slowest_research:.1f} s"
+    times = f"slowest {slowest:.1f} s, research {slowest_research:.1f} s, longest wait to start {last.seconds:.1f} s"
     return ok, f"{200 - errors} results, {errors} errors ({len(unclear)} unclear), {times}"
 
 
