@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from websearch_core.errors import UsageError
-from websearch_core.search.domains import host_of
+from websearch_core.search.domains import LONGEST_HOST, host_of
 from websearch_core.settings import one_of, switch
 from websearch_core.text.clean import clean, comma_list, one_line
 
@@ -17,7 +17,6 @@ MAX_QUERY_CHARS = 2000
 MAX_QUESTION_CHARS = 20_000
 MAX_URL_CHARS = 8192
 _MAX_LIST_CHARS = 20_000
-_MAX_DOMAIN_CHARS = 253
 _FREE_TEXT = {"type": "string"}
 
 
@@ -31,7 +30,7 @@ class Argument(Generic[T]):
     parse: Callable[[Any], T]
     shape: dict[str, Any] = field(default_factory=_FREE_TEXT.copy)
     required: bool = False
-    limit: int = 200  # Characters, counted first: normalising some text takes quadratic time.
+    limit: int = 200  # Characters, counted before any work is spent on them.
 
     def __call__(self, value: object) -> T:
         """`value` in its proper form. None and "" mean the default, as does "null" where it can mean nothing else."""
@@ -131,7 +130,7 @@ def _domains(entry: str) -> list[str]:
 
 def _domain(text: str) -> str:
     name = text.removeprefix("-").removeprefix("site:")
-    host = host_of(name) if len(name) <= _MAX_DOMAIN_CHARS else ""
+    host = host_of(name) if len(name) <= LONGEST_HOST else ""
     # A bare word such as reddit would match nothing. A short one is a suffix, such as gov.
     if not host or (name.isalpha() and len(name) > 3 and host != "localhost"):
         raise ValueError(f"a list of domains such as example.org, not {shown(text)}")

@@ -84,8 +84,8 @@ class Fetch:
                 await self._visit.clear(self._url)
         if self._withheld():
             return None
-        specs, listed = [self._roster.specs[name] for name in names], bool(self._roster.listed(Can.READ))
-        groups = plan.groups(self._roster, specs, Can.READ, rotate=False, as_listed=listed)
+        specs = [self._roster.specs[name] for name in names]
+        groups = plan.groups(self._roster, specs, Can.READ, rotate=False)
         outcome = await self._router.ask(groups, self._ask, deadline)
         if document := next(iter(outcome.answers.values()), None):
             self._visit.validators = Validators()  # They were the bot check's or the shell's.

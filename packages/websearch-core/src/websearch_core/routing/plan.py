@@ -30,9 +30,9 @@ class Turn:
     last: bool = False  # No further turn follows a failure.
 
 
-def groups(roster: Roster, specs: Sequence[Spec], job: Can, *, rotate: bool, as_listed: bool) -> Iterator[list[Route]]:
+def groups(roster: Roster, specs: Sequence[Spec], job: Can, *, rotate: bool) -> Iterator[list[Route]]:
     """The sets of routes that take turns, best first: a whole tier if `rotate`, else one provider's part of it."""
-    if as_listed:
+    if not rotate and roster.listed(job):  # The user's order beats the tiers.
         steps = [([spec], tier) for spec in specs for tier in _WEB_TIERS]
     else:
         peers = [list(specs)] if rotate else [[spec] for spec in specs]

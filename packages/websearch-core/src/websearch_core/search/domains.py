@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from websearch_core.provider import SearchRequest
 
-_LONGEST_HOST = 253  # By the rules of DNS. Encoding takes quadratic time, so this is checked first.
+LONGEST_HOST = 253  # By the rules of DNS. Encoding takes quadratic time, so this is checked first.
 _SITE_OPERATOR = re.compile(r"(?:(?<!\S)OR )?(?<!\S)(-?)site:([\w-]+(?:\.[\w-]+)+)/?(?!\S)(?: OR(?!\S))?")
 
 
@@ -19,7 +19,7 @@ def host_of(url: str) -> str:
     with suppress(ValueError):
         host = urlsplit(url if "://" in url else f"//{url}").hostname or ""
         host = host.lstrip("*").strip(".").removeprefix("www.")
-        if len(host) <= _LONGEST_HOST and re.fullmatch(r"[\w.:-]+", host := host.encode("idna").decode()):
+        if len(host) <= LONGEST_HOST and re.fullmatch(r"[\w.:-]+", host := host.encode("idna").decode()):
             return host
     return ""
 

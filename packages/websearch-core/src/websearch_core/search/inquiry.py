@@ -25,10 +25,7 @@ class Inquiry:
 
     async def run(self, roster: Roster, router: Router, strategy: str, deadline: float) -> Findings:
         specs = roster.chosen(Can.SEARCH)
-        in_order = strategy == "priority"
-        web_routes = groups(
-            roster, specs, Can.SEARCH, rotate=not in_order, as_listed=in_order and bool(roster.listed(Can.SEARCH))
-        )
+        web_routes = groups(roster, specs, Can.SEARCH, rotate=strategy != "priority")
         wanted = _FUSED_INDEXES if strategy == "fuse" else 1
         web = await router.ask(web_routes, self.ask, deadline, shortfall=self._shortfall, wanted=wanted)
         if web.answers:

@@ -63,7 +63,7 @@ class Scorer:
         for needle, weight in (hints | dict.fromkeys(self._words, 1.0)).items():
             if spread := sum(needle in body for body in bodies):
                 discount = _IN_TITLE if all(needle in index.title for index in indexes) else 1
-                self._weights[needle] = discount * weight * log((len(bodies) + 1) / (spread + 0.5))
+                self._weights[needle] = discount * weight * rarity(spread, len(bodies))
 
     def matches(self, index: PassageIndex) -> bool:
         return any(map(self._has_word, index.bodies))
@@ -114,6 +114,11 @@ class Scorer:
                 for needle, weight in self._weights.items():
                     if count := body.count(needle):
                         yield place, needle, weight * count / (count + damping)
+
+
+def rarity(spread: int, total: int) -> float:
+    """The weight of a term that occurs in `spread` of `total` texts."""
+    return log((total + 1) / (spread + 0.5))
 
 
 def best_first(scores: Sequence[float], least_share: float = 0) -> list[int]:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from math import log
 
+from websearch_core.reading.passages.ranking import rarity
 from websearch_core.reading.passages.snippet import best_snippet
 from websearch_core.text.terms import terms
 
@@ -27,5 +27,5 @@ class Sentences:
         scores: Counter[int] = Counter()
         for term in sorted(self._places.keys() & terms(claim)):
             places = self._places[term]
-            scores.update(dict.fromkeys(places, log((len(self._sentences) + 1) / (len(places) + 0.5))))
+            scores.update(dict.fromkeys(places, rarity(len(places), len(self._sentences))))
         return next((best_snippet(self._sentences[place], claim, limit) for place, _ in scores.most_common(1)), "")
