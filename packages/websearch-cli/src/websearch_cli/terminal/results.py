@@ -53,6 +53,7 @@ def _search(response: SearchResponse) -> Parts:
 
 def _page(page: Page) -> Parts:
     from websearch_core.reading.passages.outline import outline_lines
+    from websearch_core.render.page import OUTLINE_TITLE
 
     yield from _source("", page.title, page.url, page.published_at)
     yield ""
@@ -63,7 +64,7 @@ def _page(page: Page) -> Parts:
     elif page.markdown:
         yield from (_markdown(page.markdown), "")
     if page.outline:
-        yield Text("Sections not shown, by offset", "bold")
+        yield Text(OUTLINE_TITLE, "bold")
         yield Text(clean("\n".join(outline_lines(page.outline))) + "\n")
     yield from _notes(page.notes)
     yield Text(f"Reader: {page.reader}{' (cached)' * page.cached}. {_way_on(page)}".rstrip(), "dim")

@@ -6,7 +6,7 @@ from websearch_core.render.frame import note_lines, untrusted
 from websearch_core.text.clean import one_line
 
 _TITLE_CHARS = 200
-_OUTLINE = f"Sections not shown (up to {MOST_LINES}), by offset:"
+OUTLINE_TITLE = f"Sections not shown (up to {MOST_LINES}), by offset"
 
 
 def render_page(page: Page) -> str:
@@ -14,7 +14,7 @@ def render_page(page: Page) -> str:
     reader = f"Reader: {page.reader}{' (cached)' if page.cached else ''}"
     facts = {"Title": one_line(page.title, _TITLE_CHARS), "URL": one_line(page.url), "Date": page.published_at}
     head = "\n".join([*(f"{name}: {value}" for name, value in facts.items() if value), reader])
-    outline = "\n".join([_OUTLINE, *outline_lines(page.outline)]) if page.outline else ""
+    outline = "\n".join([f"{OUTLINE_TITLE}:", *outline_lines(page.outline)]) if page.outline else ""
     body = "\n\n".join(part for part in (head, page.markdown.strip("\n"), outline) if part)
     return "\n".join([untrusted(body), *note_lines(page.notes), *_extent(page)])
 
